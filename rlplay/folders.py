@@ -1,0 +1,22 @@
+"""Where rlplay keeps things."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+PACKAGE = Path(__file__).parent
+# A wheel carries games/ and saves/ inside the package; a checkout has them beside it.
+_BUNDLE = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+BUILT_IN_GAMES = _BUNDLE / "games"
+STARTERS = _BUNDLE / "saves" / "starters"
+USER_GAMES = Path("games")
+
+
+def saves_folder() -> Path:
+    return Path(os.environ.get("RLPLAY_SAVES") or "saves")
+
+
+def cache_folder() -> Path:
+    """For what can be made again: compiled kernels and solved endings."""
+    return Path(os.environ.get("RLPLAY_CACHE") or user_cache_path("rlplay", appauthor=False))

@@ -1,0 +1,67 @@
+"""Marks for code that Numba compiles. Importing this does not import Numba.
+
+Marked code is ordinary Python, and runs uncompiled when Python calls it. It is compiled when a
+`Kernel` reaches it. It may not allocate: every array is made beforehand and passed in.
+"""
+
+from collections.abc import Callable
+from functools import cached_property, update_wrapper
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numpy as np
+
+P = ParamSpec("P")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+C = TypeVar("C", bound=type)
+
+FUNCTIONS: dict[Callable[..., Any], bool] = {}  # function -> whether to inline it
+PARTS: dict[type, tuple[str, ...]] = {}  # class -> its derived fields
+
+
+def compiled(function: F) -> F:
+    """Let kernels call `function`."""
+    FUNCTIONS[function] = True
+    return function
+
+
+def compiled_once(function: F) -> F:
+    """Like `compiled`, for a function too large to copy into each caller."""
+    FUNCTIONS[function] = False
+    return function
+
+
+def part(*, derived: tuple[str, ...] = ()) -> Callable[[C], C]:
+    """Let kernels call the methods of a NamedTuple of arrays, records and other parts.
+
+    `derived` names the fields that follow from the game and the settings, or are scratch space.
+    The rest is the state that a save holds.
+    """
+
+    def mark(cls: C) -> C:
+        PARTS[cls] = derived
+        return cls
+
+    return mark
+
+
+class Kernel(Generic[P, R]):
+    """A way into compiled code. The first call compiles it, or loads it from the cache."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self._function = function
+        update_wrapper(self, function)
+
+    @cached_property
+    def _dispatcher(self) -> Callable[P, R]:
+        from rlplay.kernels.backend import dispatcher
+
+        return dispatcher(self._function)
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self._dispatcher(*args, **kwargs)
+
+    def uncompiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        """Run the same code in Python, where any object with the right methods will do."""
+        with np.errstate(over="ignore"):  # hashes and random numbers wrap round on purpose
+            return self._function(*args, **kwargs)

@@ -1,0 +1,45 @@
+"""Named numbers that a kernel can change in place, and the array types that kernels take."""
+
+from typing import Any, Protocol, Self, TypeVar, cast, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Floats32 = NDArray[np.float32]
+Ints = NDArray[np.int64]
+Ints32 = NDArray[np.int32]
+Flags = NDArray[np.bool_]
+
+T_co = TypeVar("T_co", covariant=True)
+
+
+class Records(Protocol[T_co]):
+    """A NumPy array of records."""
+
+    def __getitem__(self, index: int, /) -> T_co: ...
+    def __setitem__(self, index: int, record: Any, /) -> None: ...
+    def __len__(self) -> int: ...
+
+
+class Record:
+    """Declares the fields of a NumPy record, as a dataclass does. Every field starts at zero."""
+
+    @classmethod
+    def array(cls, length: int) -> Records[Self]:
+        hints = get_type_hints(cls)
+        assert not hints.keys() & set(dir(np.record)), "a field would be hidden by NumPy's own"
+        fields = [(name, np.int64 if kind is int else kind) for name, kind in hints.items()]
+        return cast(Records[Self], np.zeros(length, (np.record, np.dtype(fields, align=True))))
+
+    @classmethod
+    def new(cls, **values: Any) -> Self:
+        record = cls.array(1)[0]
+        for name, value in values.items():
+            setattr(record, name, value)
+        return record
+
+
+def columns(records: Records[Any]) -> NDArray[Any]:
+    """The same array, typed so that it can be sliced and indexed by field name."""
+    return cast(NDArray[Any], records)

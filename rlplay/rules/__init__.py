@@ -1,0 +1,1 @@
+"""What can happen: worlds, checkers, and their notation."""

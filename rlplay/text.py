@@ -1,0 +1,22 @@
+"""Numbers and users' text, made fit to print."""
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelled out, so that it cannot drive a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def number(value: float, signed: bool = False) -> str:
+    """Enough digits to check a sum by hand, with a true minus sign."""
+    size = abs(value)
+    if size and not 1e-4 <= size < 1e6:
+        digits = f"{size:.2e}"
+    else:
+        digits = f"{size:.{3 if size == 0 or 0.1 <= size < 10 else 5 if size < 0.1 else 2}f}"
+        digits = digits[: digits.index(".") + 3] + digits[digits.index(".") + 3 :].rstrip("0")
+    return ("−" if value < 0 else "+" if signed else "") + digits
+
+
+def term(value: float) -> str:
+    """A number inside a sum, in brackets if it is negative."""
+    return f"({number(value)})" if value < 0 else number(value)
