@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path, user_data_path
 
 PACKAGE = Path(__file__).parent
 # A wheel carries games/ and saves/ inside the package; a checkout has them beside it.
@@ -15,6 +15,11 @@ USER_GAMES = Path("games")
 
 def saves_folder() -> Path:
     return Path(os.environ.get("RLPLAY_SAVES") or "saves")
+
+
+def rescue_folder() -> Path:
+    """Where training is kept when the saves folder cannot be written."""
+    return user_data_path("rlplay", appauthor=False) / "saves"
 
 
 def cache_folder() -> Path:

@@ -6,7 +6,7 @@ Marked code is ordinary Python, and runs uncompiled when Python calls it. It is 
 
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -15,19 +15,35 @@ R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
 
-FUNCTIONS: dict[Callable[..., Any], bool] = {}  # function -> whether to inline it
 PARTS: dict[type, tuple[str, ...]] = {}  # class -> its derived fields
+
+
+class Mark(NamedTuple):
+    code: Callable[..., Any]  # a function or a part
+    inline: bool = True
+
+
+_waiting: list[Mark] = []
+_announce: Callable[[Mark], None] = _waiting.append
+
+
+def send_marks_to(register: Callable[[Mark], None]) -> None:
+    """Called by the backend as it loads, to hear of all marked code, past and future."""
+    global _announce
+    _announce = register
+    while _waiting:
+        register(_waiting.pop())
 
 
 def compiled(function: F) -> F:
     """Let kernels call `function`."""
-    FUNCTIONS[function] = True
+    _announce(Mark(function))
     return function
 
 
 def compiled_once(function: F) -> F:
     """Like `compiled`, for a function too large to copy into each caller."""
-    FUNCTIONS[function] = False
+    _announce(Mark(function, inline=False))
     return function
 
 
@@ -40,6 +56,7 @@ def part(*, derived: tuple[str, ...] = ()) -> Callable[[C], C]:
 
     def mark(cls: C) -> C:
         PARTS[cls] = derived
+        _announce(Mark(cls))
         return cls
 
     return mark
@@ -56,7 +73,7 @@ class Kernel(Generic[P, R]):
     def _dispatcher(self) -> Callable[P, R]:
         from rlplay.kernels.backend import dispatcher
 
-        return dispatcher(self._function)
+        return cast(Callable[P, R], dispatcher(self._function))
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self._dispatcher(*args, **kwargs)

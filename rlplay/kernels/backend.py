@@ -6,26 +6,49 @@ import threading
 import time
 from collections.abc import Callable
 from functools import cache
-from inspect import isfunction
+from inspect import Signature, isfunction, signature
 from pathlib import Path
 from typing import Any
 
 import numba
 from filelock import FileLock
-from numba.extending import intrinsic, overload, overload_method
+from numba.extending import (
+    intrinsic,
+    models,
+    overload,
+    overload_method,
+    register_model,
+    typeof_impl,
+)
 
 from rlplay.errors import RlplayError
 from rlplay.folders import PACKAGE, cache_folder
-from rlplay.kernels import FUNCTIONS, PARTS, bits
+from rlplay.kernels import Mark, bits, send_marks_to
+from rlplay.kernels.linking import LinkOnlyCompiler
 
 # Kernels never allocate, so they can do without reference counts, which cost more than the work.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_INNER_OPTIONS = _OPTIONS | {
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": LinkOnlyCompiler,
+}
 _PACKAGES_WITH_KERNELS = ("kernels", "rules", "agents")
 _OLD_CACHE_SECONDS = 30 * 24 * 3600
 
 _lock = threading.RLock()
-_registered: set[object] = set()
+_method_names: set[str] = set()
+
+
+class PartType(numba.types.NamedTuple):  # type: ignore[misc]
+    """A type of its own, so that our methods hide no field of anyone else's named tuples."""
+
+
+register_model(PartType)(models.TupleModel)
+
+
+def _type_of_part(value: tuple[Any, ...], context: Any) -> PartType:
+    return PartType([typeof_impl(field, context) for field in value], type(value))
 
 
 def dispatcher(function: Callable[..., Any]) -> Any:
@@ -34,13 +57,12 @@ def dispatcher(function: Callable[..., Any]) -> Any:
         users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         jitted = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
         numba.config.CACHE_DIR = users_folder
-    compile_signature = jitted.compile
+    compile_for = jitted.compile
 
-    def compile_in_turn(signature: Any) -> Any:
+    def compile_in_turn(types: Any) -> Any:
         # Numba's cache index is unsafe with two writers, and the second would only repeat the work.
         with _lock, FileLock(folder / f"{function.__module__}.{function.__name__}.lock"):
-            _register_marked_code()
-            return compile_signature(signature)
+            return compile_for(types)
 
     jitted.compile = compile_in_turn
     return jitted
@@ -68,16 +90,15 @@ def _cache_for_this_source() -> Path:
     return folder
 
 
-def _register_marked_code() -> None:
-    for function, inline in list(FUNCTIONS.items()):
-        if function not in _registered:
-            _registered.add(function)
-            _register_function(function, function, inline)
-    for cls in list(PARTS):
-        for name, member in vars(cls).items():
-            if isfunction(member) and not name.startswith("__") and name not in _registered:
-                _registered.add(name)
-                _register_method(name)
+def _register(mark: Mark) -> None:
+    if not isinstance(mark.code, type):
+        _register_function(mark.code, mark.code, mark.inline)
+        return
+    typeof_impl.register(mark.code, _type_of_part)
+    for name, member in vars(mark.code).items():
+        if isfunction(member) and not name.startswith("_") and name not in _method_names:
+            _method_names.add(name)
+            _register_method(name, signature(member))
 
 
 def _register_function(name: Callable[..., Any], body: Callable[..., Any], inline: bool) -> None:
@@ -85,19 +106,19 @@ def _register_function(name: Callable[..., Any], body: Callable[..., Any], inlin
     overload(name, jit_options=options, strict=False)(lambda *args: body)
 
 
-def _register_method(name: str) -> None:
-    # Numba allows one overload for a name, so that one serves every part with such a method.
+def _register_method(name: str, parameters: Signature) -> None:
+    # Numba allows one overload for a name, so methods that share a name must share an arity.
     def pick(*args: Any) -> Any:
-        cls = args[0].instance_class
-        return getattr(cls, name, None) if cls in PARTS else None
+        return getattr(args[0].instance_class, name, None)
 
+    pick.__signature__ = parameters  # type: ignore[attr-defined]
     options = {**_INNER_OPTIONS, "forceinline": True}
-    overload_method(numba.types.BaseNamedTuple, name, jit_options=options, strict=False)(pick)
+    overload_method(PartType, name, jit_options=options, strict=False)(pick)
 
 
 def _register_instruction(function: Callable[[int], int], emit: Callable[[Any, Any], Any]) -> None:
     def typed(context: Any, value: Any) -> Any:
-        return numba.int64(numba.int64), lambda _, builder, signature, args: emit(builder, args[0])
+        return numba.int64(numba.int64), lambda _, builder, types, args: emit(builder, args[0])
 
     instruction = intrinsic(typed)
     _register_function(function, lambda value: instruction(value), inline=True)
@@ -108,3 +129,4 @@ _register_instruction(bits.reverse_bits, lambda builder, value: builder.bitrever
 _register_instruction(
     bits.lowest_bit, lambda builder, value: builder.cttz(value, numba.core.cgutils.false_bit)
 )
+send_marks_to(_register)

@@ -20,7 +20,7 @@ def reverse_bits(value: int) -> int:
 
 @compiled
 def scramble(value: np.uint64) -> np.uint64:
-    """SplitMix64's mixing function (Steele, Lea and Flood): each input bit flips half the output."""
+    """SplitMix64's mixing function (Steele, Lea and Flood): each bit flips half the output."""
     value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return value ^ (value >> np.uint64(31))

@@ -1,6 +1,6 @@
 """Named numbers that a kernel can change in place, and the array types that kernels take."""
 
-from typing import Any, Protocol, Self, TypeVar, cast, get_type_hints
+from typing import Any, Protocol, Self, SupportsIndex, TypeVar, cast, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ T_co = TypeVar("T_co", covariant=True)
 class Records(Protocol[T_co]):
     """A NumPy array of records."""
 
-    def __getitem__(self, index: int, /) -> T_co: ...
+    def __getitem__(self, index: SupportsIndex, /) -> T_co: ...
     def __setitem__(self, index: int, record: Any, /) -> None: ...
     def __len__(self) -> int: ...
 

@@ -23,7 +23,7 @@ def views(roots: Mapping[str, Any]) -> Arrays:
     return found
 
 
-def restore(roots: Mapping[str, Any], saved: Arrays) -> None:
+def restore(roots: Mapping[str, Any], saved: Mapping[str, Any]) -> None:
     """Copy `saved` into freshly made parts, and check it: kernels have no bounds checks.
 
     A part that holds indices vouches for them with a method `is_sound`.
@@ -32,9 +32,11 @@ def restore(roots: Mapping[str, Any], saved: Arrays) -> None:
     if odd := sorted(live.keys() ^ saved.keys()):
         raise RlplayError(f"its state does not fit its agent ({odd[0][:80]!r})")
     for name, view in live.items():
-        array = saved[name]
-        if array.shape != view.shape or array.dtype != view.dtype:
+        if saved[name].shape != view.shape or view.dtype != saved[name].dtype:
             raise RlplayError(f"{name} has the wrong shape or type")
+        array = np.asarray(
+            saved[name]
+        )  # a save's arrays are unpacked only once their size is known
         if array.dtype.kind == "f" and not np.isfinite(array).all():
             raise RlplayError(f"{name} is not finite")
         view[...] = array

@@ -1,0 +1,98 @@
+"""A model-free agent's footing in checkers."""
+
+from rlplay.agents.checkers.afterstates import Afterstates
+from rlplay.agents.checkers.features import FEATURES
+from rlplay.agents.checkers.judge import from_loan, material_judge, new_judge
+from rlplay.agents.checkers.search import new_search
+from rlplay.agents.checkers.sparring import SELF_PLAY, Sparring, new_sparring, opening_of
+from rlplay.agents.footing import Footing, features_setting
+from rlplay.agents.learner import Loans
+from rlplay.agents.settings import (
+    ALPHA,
+    ALPHA_DECAY,
+    EPSILON,
+    EPSILON_DECAY,
+    GAMMA,
+    Number,
+    SaveName,
+    Setting,
+    Settings,
+)
+from rlplay.agents.td import Experience
+from rlplay.rules.checkers.board import MAX_MOVES, is_quiet, is_valid
+from rlplay.rules.checkers.game import CheckersGame
+from rlplay.rules.environment import Choice
+from rlplay.rules.games import Checkers
+
+_DEPTHS = {"self": SELF_PLAY, "random": 0} | {f"material-{depth}": depth for depth in range(1, 9)}
+OPPONENT = SaveName(
+    "opponent",
+    "Whom it learns against. material-N counts pieces N plies ahead.",
+    "self",
+    options=tuple(_DEPTHS),
+    borrows="judge",
+)
+OPENING = Number(
+    "opening", "Each game begins with up to this many random plies.", 8, high=60, whole=True
+)
+TABLE_SIZE = Number(
+    "table_size", "The most positions that a table holds.", 500_000, low=4, high=2e7, whole=True
+)
+
+
+def checkers_td_settings(store: str) -> list[Setting]:
+    alpha, alpha_decay, gamma, epsilon = {
+        "table": (1.0, 0, 0.98, 0.2),
+        "features": (0.01, 200_000, 1.0, 0.05),
+        "patterns": (0.008, 10_000_000, 1.0, 0.05),
+    }[store]
+    rates = [ALPHA.at(alpha), ALPHA_DECAY.at(alpha_decay), GAMMA.at(gamma), EPSILON.at(epsilon)]
+    extras: dict[str, list[Setting]] = {
+        "table": [TABLE_SIZE],
+        "features": [features_setting(FEATURES)],
+    }
+    return [*rates, EPSILON_DECAY, OPPONENT, OPENING, *extras.get(store, [])]
+
+
+class CheckersFooting(Footing):
+    env: Sparring
+    max_actions = MAX_MOVES
+    trace_capacity = 1024
+
+    def __init__(
+        self, game: Checkers, store: str, settings: Settings, seed: int, loans: Loans
+    ) -> None:
+        self.store = store
+        self.judge = new_judge(store, settings.get("table_size", 0))
+        self.values = Afterstates(new_search(self.judge), Experience.new())
+        self.weights, self.enabled = self.judge.weights, self.judge.enabled
+        self.features = FEATURES if store == "features" else {}
+        rival = settings["opponent"]
+        opponent = material_judge() if rival in _DEPTHS else from_loan(loans.get("opponent", {}))
+        opening = opening_of(game, settings["opening"])
+        self.env = new_sparring(opening, new_search(opponent), _DEPTHS.get(rival, 1), seed)
+
+    def name_of(self, choice: Choice) -> str:
+        """The move of the game in hand that led to this board, with its number."""
+        game = CheckersGame(history=self.env.history)
+        for ply in reversed(range(game.plies)):
+            if game.history.board_at(ply + 1) == choice:
+                turn, black_or_white = divmod(ply + int(game.history.now.white_began), 2)
+                return f"{turn + 1}{'.…'[black_or_white]} {game.move_at(ply)}"
+        return "an earlier move"
+
+    def is_possible(self, choice: Choice) -> bool:
+        return is_valid(choice)
+
+    def amounts(self, choice: Choice) -> list[float]:
+        if not is_quiet(choice):
+            return []
+        if self.store == "table":
+            return [1.0]
+        return [-float(amount) for amount in self.judge.amounts[: self.judge.activate(choice)]]
+
+    def familiarity(self) -> str:
+        if self.store != "table":
+            return ""
+        now = self.judge.table.now
+        return f"has seen {now.familiarity:.0%} of positions before · {now.stored:,} stored"

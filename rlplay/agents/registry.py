@@ -1,0 +1,39 @@
+"""Every agent, by name, and the settings that a run of one gets."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rlplay.agents.learner import Learner
+from rlplay.agents.policy_search import PolicySearch
+from rlplay.agents.settings import Settings, overlay, tidy_names
+from rlplay.agents.td_learners import ApproxQ, QLearning, Sarsa, TdLambda
+from rlplay.errors import RlplayError, unknown
+from rlplay.rules.games import Game
+
+_LEARNERS: tuple[type[Learner], ...] = (
+    QLearning,
+    TdLambda,
+    ApproxQ,
+    PolicySearch,
+    Sarsa,
+)
+AGENTS = {learner.name: learner for learner in _LEARNERS}
+
+
+def find_agent(name: str) -> type[Learner]:
+    if name.lower() not in AGENTS:
+        raise unknown("agent", name, AGENTS)
+    return AGENTS[name.lower()]
+
+
+def settle(learner: type[Learner], game: Game, chosen: Mapping[str, Any]) -> Settings:
+    """Every setting's value: the user's choice, or else the game's suggestion, or the default."""
+    if objection := learner.objection(game):
+        raise RlplayError(f"{learner.name} does not suit {game.name}: {objection}.")
+    suggested, chosen = tidy_names(game.suggested.get(learner.name, {})), tidy_names(chosen)
+    declared = learner.declare(game, suggested | chosen)
+    defaults = {setting.name: setting.default for setting in declared}
+    # The user's choices can leave a suggestion with nothing to apply to.
+    idle = {setting.name for setting in learner.declare(game, suggested)} - defaults.keys()
+    suggested = {name: value for name, value in suggested.items() if name not in idle}
+    return overlay(declared, overlay(declared, defaults, suggested), chosen)

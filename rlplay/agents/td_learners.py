@@ -1,0 +1,150 @@
+"""The agents that learn by the rule in td.py. They differ in their settings and defaults."""
+
+from typing import ClassVar
+
+from rlplay.agents import td_working
+from rlplay.agents.checkers.footing import CheckersFooting, checkers_td_settings
+from rlplay.agents.checkers.judge import Judge
+from rlplay.agents.exploration import new_epsilon_greedy
+from rlplay.agents.footing import Footing
+from rlplay.agents.learner import Eligible, Learner, Loans, Panel
+from rlplay.agents.settings import (
+    LAMBDA,
+    OneOf,
+    Setting,
+    Settings,
+)
+from rlplay.agents.td import Rates, TemporalDifference, Update
+from rlplay.agents.traces import STYLES, new_trace
+from rlplay.agents.worlds.footing import NEEDS_A_MAP, WorldFooting, world_td_settings
+from rlplay.kernels.records import Floats
+from rlplay.rules.environment import NO_ACTION
+from rlplay.rules.games import Game, World
+
+METHOD = OneOf(
+    "method",
+    "watkins learns the greedy policy, and cuts traces on exploring; sarsa learns what it does.",
+    "watkins",
+    options=("watkins", "sarsa"),
+)
+TRACES = OneOf(
+    "traces",
+    "How a visit marks e. per-state keeps one e(s) a state, fading by λ instead of γλ.",
+    "replacing",
+    options=STYLES,
+)
+STORE = OneOf("values", "Where Q is kept.", "table", options=("table", "features"))
+
+
+class TdLearner(Learner):
+    fixed: ClassVar[Settings] = {"values": "table", "method": "watkins", "lambda": 0.0}
+    agent: TemporalDifference
+
+    def __init__(self, game: Game, settings: Settings, seed: int, loans: Loans) -> None:
+        super().__init__(game, settings, seed, loans)
+        store = (self.fixed | settings)["values"]
+        self.footing: Footing = (
+            WorldFooting(game, store, settings, seed)
+            if isinstance(game, World)
+            else CheckersFooting(game, store, settings, seed, loans)
+        )
+        self.env = self.footing.env
+        self.agent = TemporalDifference(
+            self.footing.values,
+            new_trace(settings.get("traces", "replacing"), self.footing.trace_capacity),
+            new_epsilon_greedy(self.footing.max_actions, seed),
+            Rates.new(look_again=isinstance(game, World)),
+            Update.new(next_action=NO_ACTION),
+        )
+
+    @classmethod
+    def declare(cls, game: Game, chosen: Settings) -> list[Setting]:
+        store = (cls.fixed | chosen)["values"]
+        return (
+            world_td_settings(game, store)
+            if isinstance(game, World)
+            else checkers_td_settings(store)
+        )
+
+    def retune(self) -> None:
+        settings, rates, explorer = (
+            self.fixed | self.settings,
+            self.agent.rates,
+            self.agent.explorer,
+        )
+        rates.alpha, rates.alpha_decay = settings["alpha"], settings["alpha_decay"]
+        rates.gamma, rates.on_policy = settings["gamma"], settings["method"] == "sarsa"
+        per_state = settings.get("traces") == "per-state"
+        rates.fade = settings["lambda"] * (1 if per_state else settings["gamma"])
+        explorer.rates.epsilon = settings["epsilon"]
+        explorer.rates.epsilon_decay = settings["epsilon_decay"]
+        self.footing.retune(settings)
+
+    def is_sound(self, playing: bool) -> bool:
+        trace, last = self.agent.trace, self.agent.last
+        choices = [trace.choice_at(place) for place in range(trace.now.length)]
+        count = self.env.action_count()
+        ready = self.agent.explorer.now.count == count and NO_ACTION <= last.next_action < count
+        choices.append((last.first, last.second, last.third))
+        return all(map(self.footing.is_possible, choices)) and (ready or not playing)
+
+    def q_table(self) -> Floats:
+        assert isinstance(self.footing, WorldFooting)
+        return self.footing.q_table(self.footing.weights)
+
+    def judge(self) -> Judge:
+        return self.footing.judge if isinstance(self.footing, CheckersFooting) else super().judge()
+
+    def feature_weights(self) -> dict[str, float]:
+        return self.footing.named(self.footing.weights)
+
+    def rates_now(self) -> dict[str, float]:
+        return td_working.rates_now(self.agent)
+
+    def explain(self, most: int = 8) -> list[str]:
+        return td_working.written_out(self.agent, self.footing, most)
+
+    def eligible(self, most: int = 64) -> list[Eligible]:
+        return td_working.strongest(self.agent.trace, self.footing, most)
+
+    def panels(self, state: int | None = None) -> list[Panel]:
+        return [self.footing.weights_panel(self.footing.weights)] if self.footing.features else []
+
+    def status(self) -> str:
+        return self.footing.familiarity() if isinstance(self.footing, CheckersFooting) else ""
+
+
+class QLearning(TdLearner):
+    name = "q-learning"
+    about = "Keeps a table of Q-values, and moves one towards r + γ·max Q after each step."
+
+
+class Sarsa(TdLearner):
+    name = "sarsa"
+    about = "Like Q-learning, but learns the value of what it really does, exploring included."
+    fixed: ClassVar[Settings] = TdLearner.fixed | {"method": "sarsa"}
+
+
+class ApproxQ(TdLearner):
+    name = "approx-q"
+    about = "Q-learning over a few named features, so that one lesson carries to similar states."
+    fixed: ClassVar[Settings] = TdLearner.fixed | {"values": "features"}
+
+    @classmethod
+    def objection(cls, game: Game) -> str | None:
+        return NEEDS_A_MAP if isinstance(game, World) and not game.grid else None
+
+
+class TdLambda(TdLearner):
+    name = "td-lambda"
+    about = "Leaves a fading trace behind it, so that each surprise also teaches the steps before."
+
+    @classmethod
+    def declare(cls, game: Game, chosen: Settings) -> list[Setting]:
+        if isinstance(game, World):
+            store, fading = STORE, LAMBDA
+        else:
+            store = OneOf(STORE.name, STORE.help, "patterns", options=(*STORE.options, "patterns"))
+            fading = LAMBDA.at(0.7)
+        values = store.parse(chosen.get("values", store.default))
+        return [*super().declare(game, {"values": values}), fading, METHOD, TRACES, store]

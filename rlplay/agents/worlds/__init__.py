@@ -1,0 +1,1 @@
+"""What agents need in a world: tables, features and models."""

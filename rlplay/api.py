@@ -1,0 +1,97 @@
+"""The public Python API. The command line and the app are built on the same calls."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rlplay.agents.checkers.judge import as_loan
+from rlplay.agents.checkers.player import Budget, Player
+from rlplay.agents.learner import Learner
+from rlplay.agents.registry import find_agent, settle
+from rlplay.agents.settings import SaveName, SomeOf
+from rlplay.errors import RlplayError
+from rlplay.kernels.state import Arrays
+from rlplay.rules.catalog import load_game
+from rlplay.rules.checkers.game import CheckersGame
+from rlplay.rules.checkers.position import Position
+from rlplay.rules.games import Game
+from rlplay.storage.shelf import Shelf
+from rlplay.training.run import Run
+
+__all__ = [
+    "Budget",
+    "CheckersGame",
+    "Position",
+    "RlplayError",
+    "Run",
+    "load",
+    "load_game",
+    "new_run",
+    "player",
+    "save",
+    "train",
+]
+
+
+def new_run(
+    game: str | Path | Game,
+    agent: str | type[Learner],
+    settings: Mapping[str, Any] | None = None,
+    *,
+    seed: int | None = None,
+    saves: str | Path | None = None,
+) -> Run:
+    """An agent that has not learned yet. A setting that names a save looks for it in `saves`."""
+    game = load_game(game) if isinstance(game, str | Path) else game
+    learner = find_agent(agent) if isinstance(agent, str) else agent
+    settled = settle(learner, game, settings or {})
+    loans = {
+        setting.name: _borrow(load(settled[setting.name], saves=saves), setting)
+        for setting in learner.declare(game, settled)
+        if isinstance(setting, SaveName) and settled[setting.name] not in setting.options
+    }
+    return Run(game, learner, settled, seed, loans)
+
+
+def train(
+    game: str | Path | Game,
+    agent: str | type[Learner],
+    *,
+    steps: int | None = None,
+    episodes: int | None = None,
+    seconds: float | None = None,
+    seed: int | None = None,
+    **settings: Any,
+) -> Run:
+    """Train a new agent until the first of the limits given. λ is spelled `lambda_`."""
+    run = new_run(game, agent, settings, seed=seed)
+    run.train(steps, episodes, seconds)
+    return run
+
+
+def save(run: Run, name: str | None = None, *, saves: str | Path | None = None) -> Path:
+    """Write a new save called `name`, or with no name update the one that `run` came from."""
+    return Shelf(saves).save(run, name)
+
+
+def load(name: str | Path, *, saves: str | Path | None = None) -> Run:
+    """Open a starter, a save by name, or a path. It never runs code from the file."""
+    return Shelf(saves).load(name)
+
+
+def player(run: Run, seed: int | None = None) -> Player:
+    """A checkers agent, ready to think about positions."""
+    return Player(run.learner.judge(), seed)
+
+
+def _borrow(lender: Run, setting: SaveName) -> Arrays:
+    """A copy of what `setting` needs, so that the borrower's save stands alone."""
+    if setting.borrows == "judge":
+        return as_loan(lender.learner.judge())
+    if setting.borrows == "q":
+        return {"q": lender.tables.q}
+    weights = lender.learner.feature_weights()
+    names = next((s.options for s in lender.declared if isinstance(s, SomeOf)), ())
+    return {"feature_weights": np.array([weights.get(name, 0.0) for name in names])}

@@ -1,0 +1,1 @@
+"""Playoffs, ratings and comparisons."""

@@ -1,0 +1,52 @@
+"""The command line. Commands import what they need as they run, so that `--help` is instant."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+from rlplay.cli import checkers, listing, showing, training
+from rlplay.errors import RlplayError
+from rlplay.text import printable
+
+app = App(
+    name="rlplay",
+    help="A reinforcement-learning playground. With no command, it opens the app.",
+    help_format="plaintext",
+    default_parameter=Parameter(negative=()),
+    result_action="return_value",
+)
+app.command(listing.list_everything, name="list")
+app.command(training.train)
+app.command(training.resume)
+app.command(showing.show)
+app.command(checkers.app)
+
+
+@app.meta.default
+def _launch(
+    *tokens: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
+    saves: Annotated[
+        Path | None, Parameter(help="The folder of saves, in place of ./saves or $RLPLAY_SAVES.")
+    ] = None,
+) -> None:
+    if saves:
+        os.environ["RLPLAY_SAVES"] = str(saves)
+    app(tokens)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app.meta(arguments)
+    except RlplayError as error:
+        print("rlplay:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        sys.exit(2)
+    except BrokenPipeError:  # as in `rlplay list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

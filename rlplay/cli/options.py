@@ -1,0 +1,23 @@
+"""Arguments that several commands share."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from rlplay.errors import RlplayError
+
+GameName = Annotated[str, Parameter(help="A built-in game, a name in ./games, or a path.")]
+AgentName = Annotated[str, Parameter(help="An agent from `rlplay list`.")]
+SaveName = Annotated[str, Parameter(help="A starter, a name in ./saves, or a path.")]
+Seed = Annotated[int | None, Parameter(help="Fixes the luck. Without it, one is picked and shown.")]
+Json = Annotated[bool, Parameter(name="--json", help="Print one JSON object and nothing else.")]
+Assignments = Annotated[
+    list[str] | None, Parameter(name="--set", help="A setting, as KEY=VALUE. It can be repeated.")
+]
+
+
+def parse_assignments(assignments: list[str] | None) -> dict[str, str]:
+    for assignment in assignments or []:
+        if "=" not in assignment:
+            raise RlplayError(f"--set takes KEY=VALUE, such as alpha=0.1, not {assignment!r}.")
+    return dict(assignment.split("=", 1) for assignment in assignments or [])

@@ -1,0 +1,124 @@
+"""`rlplay train` and `rlplay resume`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from rlplay.cli.options import (
+    AgentName,
+    Assignments,
+    GameName,
+    Json,
+    SaveName,
+    Seed,
+    parse_assignments,
+)
+from rlplay.cli.output import print_json, say, warn
+from rlplay.errors import RlplayError
+
+if TYPE_CHECKING:
+    from rlplay.training.run import Run
+
+Steps = Annotated[int | None, Parameter(help="Take this many steps.")]
+Episodes = Annotated[int | None, Parameter(help="Play this many episodes.")]
+Seconds = Annotated[
+    float | None, Parameter(help="Learn for this long. The default is 1, or 10 on checkers.")
+]
+NewName = Annotated[str | None, Parameter(name="--save", help="Save under this new name.")]
+NoSave = Annotated[bool, Parameter(help="Throw the training away afterwards.")]
+Author = Annotated[str | None, Parameter(help="Your name, for the save's card in a playoff.")]
+_EXIT_INTERRUPTED = 130
+
+
+def train(
+    game: GameName,
+    agent: AgentName,
+    /,
+    *,
+    steps: Steps = None,
+    episodes: Episodes = None,
+    seconds: Seconds = None,
+    seed: Seed = None,
+    assignments: Assignments = None,
+    name: NewName = None,
+    no_save: NoSave = False,
+    author: Author = None,
+    as_json: Json = False,
+) -> None:
+    """Train a new agent, and save it."""
+    from rlplay.api import new_run
+
+    run = new_run(game, agent, parse_assignments(assignments), seed=seed)
+    _train(run, (steps, episodes, seconds), name, no_save, author, as_json)
+
+
+def resume(
+    save: SaveName,
+    /,
+    *,
+    steps: Steps = None,
+    episodes: Episodes = None,
+    seconds: Seconds = None,
+    assignments: Assignments = None,
+    name: NewName = None,
+    no_save: NoSave = False,
+    author: Author = None,
+    as_json: Json = False,
+) -> None:
+    """Train a saved agent further, and update its save."""
+    from rlplay.api import load
+
+    run = load(save)
+    run.change(parse_assignments(assignments))
+    _train(run, (steps, episodes, seconds), name, no_save, author, as_json)
+
+
+def _train(
+    run: "Run",
+    limits: tuple[int | None, int | None, float | None],
+    name: str | None,
+    no_save: bool,
+    author: str | None,
+    as_json: bool,
+) -> None:
+    from rlplay.cli.progress import progress_bar, stop_requests
+    from rlplay.cli.showing import print_results
+    from rlplay.rules.games import World
+    from rlplay.storage.autosave import Autosave
+
+    if no_save and name is not None:
+        raise RlplayError("Give --save or --no-save, not both.")
+    if limits == (None, None, None):
+        limits = None, None, 1 if isinstance(run.game, World) else 10
+    if author is not None:
+        run.biography.author = author[:200]
+    autosave = None if no_save else Autosave(run, name)
+
+    with progress_bar("compiling, once") as show:
+        run.warm_up()
+        with stop_requests() as stop:
+
+            def watch(share: float) -> bool:
+                show(share, f"{run.steps:,} steps · {run.episodes:,} episodes")
+                if autosave:
+                    autosave.now_and_then()
+                return stop.is_set()
+
+            spent = run.train(*limits, watch=watch)
+            path = autosave.now() if autosave else None
+
+    for surprise in autosave.surprises if autosave else ():
+        warn(surprise)
+    if as_json:
+        result: dict[str, Any] = {"steps": run.steps, "episodes": run.episodes, "seconds": spent}
+        result |= {"save": path and str(path), "seed": run.seed, "settings": run.settings}
+        print_json(result | (run.tables.as_json() if isinstance(run.game, World) else {}))
+    else:
+        print_results(run)
+        totals = f"{run.steps:,} steps and {run.episodes:,} episodes"
+        say(f"{totals}, after {spent:.2f} s of learning with seed {run.seed}.")
+        say(f"Saved to {path}" if path else "Not saved.")
+    if stop.is_set():
+        warn("Stopped early.")
+        sys.exit(_EXIT_INTERRUPTED)

@@ -1,0 +1,1 @@
+"""Saves: plain-data pickles that are safe to swap."""

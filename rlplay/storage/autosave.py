@@ -1,0 +1,37 @@
+"""Saving a run as it goes, so that even a power cut loses little."""
+
+import signal
+import time
+from pathlib import Path
+
+from rlplay.storage.shelf import Shelf
+from rlplay.training.run import Run
+
+# Ctrl-C, `kill`, and a closed terminal on Unix and on Windows.
+STOP_SIGNALS = [
+    number
+    for number in signal.Signals
+    if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+]
+_INTERVAL_SECONDS = 60
+
+
+class Autosave:
+    def __init__(self, run: Run, name: str | None = None, shelf: Shelf | None = None) -> None:
+        """A `name` that is taken is refused now, before there is any training to lose."""
+        self.surprises: list[str] = []
+        self._run, self._name, self._shelf = run, name, shelf or Shelf()
+        self._due = time.monotonic() + _INTERVAL_SECONDS
+        if name is not None:
+            self._shelf.path_for(name)
+
+    def now(self) -> Path:
+        path, surprise = self._shelf.keep(self._run, self._name)
+        if surprise:
+            self.surprises.append(f"{surprise} The agent is saved as {path} instead.")
+        self._name, self._due = None, time.monotonic() + _INTERVAL_SECONDS
+        return path
+
+    def now_and_then(self) -> None:
+        if time.monotonic() >= self._due:
+            self.now()

@@ -1,0 +1,1 @@
+"""A run: advancing it, and measuring how well it has learned."""

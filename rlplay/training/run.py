@@ -1,0 +1,205 @@
+"""One agent learning one game."""
+
+import secrets
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rlplay.agents.learner import Learner, Loans
+from rlplay.agents.loop import new_progress
+from rlplay.agents.registry import settle
+from rlplay.agents.settings import Setting, Settings, overlay
+from rlplay.errors import RlplayError
+from rlplay.kernels import state
+from rlplay.rules.games import Checkers, Game, World
+from rlplay.training.curve import Curve, curve_of
+from rlplay.training.strength import Ladder
+from rlplay.training.tables import Tables
+
+FOREVER = 2**61
+MAX_SEED = 2**63 - 1
+SLICE_SECONDS = 0.02
+
+
+class DivergedError(RlplayError):
+    """The values are growing without bound."""
+
+
+class Edit(NamedTuple):
+    """A setting that was changed while the run went on."""
+
+    step: int
+    name: str
+    value: Any
+
+
+class Origin(NamedTuple):
+    """The save that a run came from or was last written to, and how far it had come then."""
+
+    path: Path
+    revision: str
+    steps: int
+
+
+@dataclass
+class Biography:
+    """What a run says about itself, besides what it has learned."""
+
+    first_settings: Settings
+    edits: list[Edit] = field(default_factory=list)
+    seconds: float = 0.0  # spent learning, over its whole life
+    author: str = ""
+    parent: str = ""  # the save that this one was resumed from under another name
+
+
+class Run:
+    """All of its state is plain data, so it goes the same way however it is sliced or saved."""
+
+    def __init__(
+        self,
+        game: Game,
+        agent: type[Learner],
+        settings: Mapping[str, Any] | None = None,
+        seed: int | None = None,
+        loans: Loans | None = None,
+    ) -> None:
+        self.game = game
+        self.seed = secrets.randbelow(1_000_000) if seed is None else seed
+        if not 0 <= self.seed <= MAX_SEED:
+            raise RlplayError(f"The seed must be from 0 to {MAX_SEED}, not {seed}.")
+        self.loans = loans or {}
+        self.learner = agent(game, settle(agent, game, settings or {}), self.seed, self.loans)
+        self.progress = new_progress()
+        self.biography = Biography(dict(self.settings))
+        self.ladder = Ladder(game) if isinstance(game, Checkers) else None
+        self.origin: Origin | None = None
+        self._slice_steps = 64
+        self._retune()
+
+    @property
+    def settings(self) -> Settings:
+        return self.learner.settings
+
+    @property
+    def declared(self) -> list[Setting]:
+        return self.learner.declare(self.game, self.settings)
+
+    @property
+    def steps(self) -> int:
+        return int(self.progress.clock.steps)
+
+    @property
+    def episodes(self) -> int:
+        return int(self.progress.clock.episodes)
+
+    @property
+    def diverged(self) -> bool:
+        return bool(self.progress.clock.diverged)
+
+    @property
+    def curve(self) -> Curve:
+        return curve_of(self.progress)
+
+    @property
+    def tables(self) -> Tables:
+        """The values, Q-table and greedy policy as they are now."""
+        if not isinstance(self.game, World):
+            raise RlplayError("Checkers has too many positions to list.")
+        return Tables(self.game, self.learner.q_table().copy(), self.learner.state_values())
+
+    def change(self, changes: Mapping[str, Any]) -> None:
+        """Change live settings, such as alpha, from the next step on."""
+        declared = {setting.name: setting for setting in self.declared}
+        settings = overlay(declared.values(), self.settings, changes)
+        changed = {name: value for name, value in settings.items() if value != self.settings[name]}
+        if fixed := [name for name in changed if not declared[name].live]:
+            raise RlplayError(f"{fixed[0]} cannot change once a run has begun.")
+        self.biography.edits += [Edit(self.steps, *change) for change in changed.items()]
+        self.learner.settings = settings
+        self._retune()
+
+    def warm_up(self) -> None:
+        """Compile, or load from the cache, all that learning will need."""
+        self.learner.advance(self.progress, 0, 0)
+        if self.ladder:
+            self.ladder.warm_up()
+
+    def advance(self, steps: int = 1, episodes: int = FOREVER) -> None:
+        """Take `steps` more steps, or fewer if `episodes` more episodes end first."""
+        last_step, last_episode = self.steps + steps, self.episodes + episodes
+        started = time.perf_counter()
+        while self.steps < last_step and self.episodes < last_episode and not self.diverged:
+            due = self.ladder.next_due(self.steps) if self.ladder else FOREVER
+            self.learner.advance(self.progress, min(last_step, due), last_episode)
+            if self.ladder and self.steps == due:
+                self.ladder.measure(self.learner.judge(), self.steps)
+        self.biography.seconds += time.perf_counter() - started
+        if self.diverged:
+            raise DivergedError(
+                f"The values diverged at step {self.steps:,}, so the run has stopped. Start again "
+                "with a smaller alpha; a smaller lambda or gamma, or replacing traces, also help."
+            )
+
+    def advance_briefly(self, steps: int = FOREVER, episodes: int = FOREVER) -> None:
+        """Like `advance`, but return after about 20 ms."""
+        before, started = self.steps, time.perf_counter()
+        self.advance(min(steps, self._slice_steps), episodes)
+        if self.steps - before == self._slice_steps:
+            scale = SLICE_SECONDS / (time.perf_counter() - started + 1e-9)
+            self._slice_steps = max(1, int(self._slice_steps * min(4.0, max(0.5, scale))))
+
+    def train(
+        self,
+        steps: int | None = None,
+        episodes: int | None = None,
+        seconds: float | None = None,
+        watch: Callable[[float], bool | None] | None = None,
+    ) -> float:
+        """Learn until the first of the limits given, and return the seconds that it took.
+
+        `watch` hears the share that is done after each slice, and can stop the run with True.
+        """
+        limits = {"steps": steps, "episodes": episodes, "seconds": seconds}
+        if all(limit is None for limit in limits.values()):
+            raise RlplayError("Say how long to train: steps, episodes or seconds.")
+        for name, limit in limits.items():
+            if limit is not None and not 0 <= limit < FOREVER:
+                raise RlplayError(f"The {name} must be 0 or more, and finite, not {limit}.")
+        self.warm_up()
+        goals = [FOREVER if limit is None else limit for limit in limits.values()]
+        begun = self.steps, self.episodes, self.biography.seconds
+        while True:
+            done = (
+                self.steps - begun[0],
+                self.episodes - begun[1],
+                self.biography.seconds - begun[2],
+            )
+            share = max(
+                so_far / goal if goal else 1.0 for so_far, goal in zip(done, goals, strict=True)
+            )
+            if (watch and watch(min(share, 1.0))) or share >= 1:
+                return done[2]
+            self.advance_briefly(int(goals[0]) - done[0], int(goals[1]) - done[1])
+
+    def state(self) -> state.Arrays:
+        """Live views of all that learning changes."""
+        return state.views(self._parts())
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        """Take up `saved` state, which may come from a file, and so is checked."""
+        state.restore(self._parts(), saved)
+        playing = bool(self.progress.clock.playing)
+        if (playing and not self.learner.env.action_count()) or not self.learner.is_sound(playing):
+            raise RlplayError("its episode in hand is impossible")
+
+    def _parts(self) -> dict[str, Any]:
+        return {"progress": self.progress, "env": self.learner.env, "agent": self.learner.agent}
+
+    def _retune(self) -> None:
+        self.learner.retune()
+        scale = abs(self.game.mdp.reward).max() if isinstance(self.game, World) else 1
+        scale = max(1, scale, abs(self.settings.get("initial", 0)), self.settings.get("bonus", 0))
+        self.progress.limits.gamma = self.settings["gamma"]
+        self.progress.limits.largest_error = 1e9 * scale

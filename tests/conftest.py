@@ -1,0 +1,42 @@
+import json
+import os
+
+import pytest
+
+# Kernels have no bounds checks of their own, so the tests turn Numba's on.
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+
+from rlplay.cli import main
+
+
+@pytest.fixture(autouse=True)
+def workplace(tmp_path, monkeypatch):
+    """Each test has an empty current folder, and so its own games/ and saves/."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RLPLAY_SAVES", "saves")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    return tmp_path
+
+
+class CommandLine:
+    def __init__(self, capsys):
+        self.capsys = capsys
+
+    def __call__(self, *words):
+        main([str(word) for word in words])
+        return self.capsys.readouterr().out
+
+    def json(self, *words):
+        return json.loads(self(*words, "--json"))
+
+    def refusal(self, *words):
+        """The message on standard error."""
+        with pytest.raises(SystemExit) as stopped:
+            self(*words)
+        assert stopped.value.code in (1, 2)
+        return self.capsys.readouterr().err
+
+
+@pytest.fixture
+def cli(capsys):
+    return CommandLine(capsys)
