@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from rlplay.cli import checkers, listing, showing, training
+from rlplay.cli import checkers, listing, showing, training, watching
 from rlplay.errors import RlplayError
 from rlplay.text import printable
 
@@ -19,6 +19,7 @@ app = App(
     default_parameter=Parameter(negative=()),
     result_action="return_value",
 )
+app.default(watching.home)
 app.command(listing.list_everything, name="list")
 app.command(training.train)
 app.command(training.resume)
@@ -32,7 +33,12 @@ def _launch(
     saves: Annotated[
         Path | None, Parameter(help="The folder of saves, in place of ./saves or $RLPLAY_SAVES.")
     ] = None,
+    ascii_only: Annotated[
+        bool, Parameter(name="--ascii", help="Draw the app in ASCII alone, as $RLPLAY_ASCII does.")
+    ] = False,
 ) -> None:
+    if ascii_only:
+        os.environ["RLPLAY_ASCII"] = "1"
     if saves:
         os.environ["RLPLAY_SAVES"] = str(saves)
     app(tokens)

@@ -1,0 +1,95 @@
+"""The line above every screen, and the line of keys below it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from textual.binding import ActiveBinding
+from textual.content import Content
+from textual.events import Click
+from textual.screen import Screen
+from textual.widget import Widget
+
+_PINNED = ("help", "back", "app.quit")
+_SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+
+
+class TitleBar(Widget):
+    """The screen's title on the left. On the right is its status, or what it is waiting for."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._left = self._right = Content()
+        self._waits: list[str] = []
+        self._turns = 0
+
+    def show(self, left: Content, right: Content) -> None:
+        if not (left.is_same(self._left) and right.is_same(self._right)):
+            self._left, self._right = left, right
+            self.refresh()
+
+    def begin_wait(self, words: str) -> None:
+        self._waits.append(words)
+        self.auto_refresh = 1 / 8
+
+    def end_wait(self, words: str) -> None:
+        self._waits.remove(words)
+        if not self._waits:
+            self.auto_refresh = None
+        self.refresh()
+
+    def render(self) -> Content:
+        right = self._right
+        if self._waits:
+            self._turns += 1
+            spinner = _SPINNER[self._turns % len(_SPINNER)]
+            right = Content.styled(f"{spinner} {self._waits[-1]}…", "bold $accent")
+        room = max(0, self.size.width - right.cell_length - 1)
+        return self._left.truncate(room, ellipsis=True, pad=True) + " " + right
+
+
+def keys_by_action(screen: Screen[Any]) -> list[tuple[str, ActiveBinding]]:
+    """Each action that a key would run now, with that key as it is printed."""
+    first: dict[str, ActiveBinding] = {}
+    for active in screen.active_bindings.values():
+        if active.enabled and active.binding.description and not active.binding.system:
+            first.setdefault(active.binding.action, active)
+    return [(screen.app.get_key_display(active.binding), active) for active in first.values()]
+
+
+class KeyBar(Widget):
+    """As many of the keys as fit. Help, back and quit always do, and help lists the rest."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._ends: list[tuple[int, str]] = []  # the column where each key's label ends
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def render(self) -> Content:
+        shown = [entry for entry in keys_by_action(self.screen) if entry[1].binding.show]
+        pinned = [entry for entry in shown if entry[1].binding.action in _PINNED]
+        others = [entry for entry in shown if entry not in pinned]
+        while others and _width(others + pinned) > self.size.width + 2:
+            others.pop()
+        line, self._ends = Content(), []
+        for entry in others + pinned:
+            if pinned and entry is pinned[0]:
+                line = line.pad_right(max(0, self.size.width + 2 - _width(others + pinned)))
+                self._ends.append((line.cell_length, ""))
+            key, active = entry
+            line += Content.assemble((key, "bold $accent"), f" {active.binding.description}  ")
+            self._ends.append((line.cell_length, active.binding.key))
+        return line.rstrip()
+
+    def on_click(self, event: Click) -> None:
+        if key := next((key for end, key in self._ends if event.x <= end), ""):
+            self.app.simulate_key(key)
+
+
+def _width(entries: Iterable[tuple[str, ActiveBinding]]) -> int:
+    return sum(len(key) + len(active.binding.description) + 3 for key, active in entries)

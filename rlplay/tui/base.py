@@ -1,0 +1,137 @@
+"""What every screen has: a title, keys, help, a way back, and work done in the background."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from inspect import cleandoc
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.dom import DOMNode
+from textual.screen import Screen
+
+from rlplay.errors import RlplayError
+from rlplay.text import printable
+from rlplay.tui.bars import KeyBar, TitleBar, keys_by_action
+from rlplay.tui.dialogs import Notice, Problem, plain
+from rlplay.tui.theme import DARK, LIGHT, Palette
+
+T = TypeVar("T")
+COMPILING = "compiling, once"
+BACKGROUND_THREAD = "rlplay-background"
+
+
+def palette_of(node: DOMNode) -> Palette:
+    return DARK if node.app.current_theme.dark else LIGHT
+
+
+class BaseScreen(Screen[None]):
+    """`?` shows the HELP of the focused widget and of the screen, and every key that has a
+    description. The command palette offers the same keys, each with its tooltip."""
+
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark", "help", "help", tooltip="Explain the focused pane, and the keys"),
+        Binding("escape", "back", "back", tooltip="Go back"),
+        Binding("q", "app.quit", "quit", tooltip="Quit, keeping your work"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title_bar = TitleBar()
+
+    def compose(self) -> ComposeResult:
+        yield self.title_bar
+        yield from self.compose_body()
+        yield KeyBar()
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    def set_heading(self, title: str, status: str | Content = "") -> None:
+        left = Content.assemble(("rlplay ", "bold $primary"), (printable(title), "bold"))
+        self.title_bar.show(left, status if isinstance(status, Content) else plain(status))
+
+    def keep_work(self) -> list[str]:
+        """Stop working, save whatever would be lost, and say where it went.
+
+        It is called once, on any way out: Esc, quitting, a signal, a closed terminal or a crash.
+        The terminal and the widgets may be gone by then, so it must not touch them.
+        """
+        return []
+
+    def tell(self, news: object) -> None:
+        self.app.notify(plain(news).plain, markup=False)
+
+    def show_error(self, error: object, title: str = "That did not work") -> None:
+        self.app.push_screen(Problem(title, str(error)))
+
+    def in_background(
+        self,
+        job: Callable[[], T],
+        then: Callable[[T], object],
+        waiting: str = COMPILING,
+        failed: Callable[[RlplayError], object] | None = None,
+    ) -> None:
+        """Run `job` on a thread, with `waiting` in the title bar, and give its result to `then`.
+
+        An RlplayError goes to `failed`, or is shown. Nothing is called once the screen has closed.
+        """
+
+        def finish(outcome: Callable[[], object]) -> None:
+            if waiting:
+                self.title_bar.end_wait(waiting)
+            if self in self.app.screen_stack:
+                outcome()
+
+        def work() -> None:
+            try:
+                result = job()
+            except Exception as caught:
+                error = caught
+                self.call_soon(lambda: finish(lambda: self._fail(error, failed)))
+            else:
+                self.call_soon(lambda: finish(lambda: then(result)))
+
+        if waiting:
+            self.title_bar.begin_wait(waiting)
+        # Textual's own thread workers would make quitting wait for the compiler.
+        threading.Thread(target=work, name=BACKGROUND_THREAD, daemon=True).start()
+
+    def call_soon(self, callback: Callable[[], object]) -> None:
+        """From any thread, without waiting. It does nothing if the screen or the app has closed."""
+        with suppress(RuntimeError):
+            self.call_later(callback)
+
+    def _fail(self, error: Exception, failed: Callable[[RlplayError], object] | None) -> None:
+        if not isinstance(error, RlplayError):
+            raise error
+        (failed or self.show_error)(error)
+
+    def action_back(self) -> None:
+        if not self.is_active:
+            return
+        try:
+            notes = self.keep_work()
+        except RlplayError as error:
+            self.show_error(error, "Your work could not be kept")
+            return
+        for note in notes:
+            self.tell(note)
+        self.dismiss()
+
+    def action_help(self) -> None:
+        nodes = self.focused.ancestors_with_self if self.focused else [self]
+        texts = [cleandoc(node.HELP) for node in nodes if node.HELP]
+        keys = [
+            Content.assemble(
+                (f"{key:>9}  ", "bold $accent"),
+                active.binding.tooltip or active.binding.description,
+            )
+            for key, active in keys_by_action(self)
+            if active.binding.tooltip or active.binding.show
+        ]
+        body = Content("\n").join([*(plain(text + "\n") for text in texts), *keys])
+        self.app.push_screen(Notice("Help", body))
