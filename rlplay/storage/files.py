@@ -1,27 +1,13 @@
-"""Writing files so that they are always whole."""
+"""Files that users ask for by name."""
 
 import csv
 import io
-import os
-import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
+from rlplay.atomic import write_atomically
 from rlplay.errors import RlplayError
 from rlplay.text import printable
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """Whenever the writer dies, `path` holds either all of the old bytes or all of the new."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_output(path: Path, data: bytes) -> None:

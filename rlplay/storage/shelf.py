@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
+from rlplay.atomic import write_atomically
 from rlplay.errors import RlplayError, unknown
 from rlplay.folders import STARTERS, rescue_folder, saves_folder
 from rlplay.storage import plain_pickle
-from rlplay.storage.files import write_atomically
 from rlplay.storage.reading import BadSaveError, read_header, read_run
 from rlplay.storage.save_format import Header, pack, to_plain
 from rlplay.training.run import Origin, Run
