@@ -48,6 +48,7 @@ class Learner(ABC):
     name: ClassVar[str]
     about: ClassVar[str]
     watching_speed: ClassVar[int] = 10  # steps a second at which there is something to see
+    steerable: ClassVar[bool] = True  # whether it can learn from actions that it did not choose
     env: Environment
     agent: Agent
 
@@ -69,6 +70,10 @@ class Learner(ABC):
     def retune(self) -> None:
         """Pass the live settings to the compiled parts."""
 
+    def world_changed(self) -> None:
+        """Hear that the world has been edited, though not how."""
+        return
+
     def is_sound(self, playing: bool) -> bool:
         """Whether state read from a save hangs together, beyond what each part checks itself."""
         return True
@@ -85,6 +90,10 @@ class Learner(ABC):
         assert isinstance(self.game, World)
         best = self.q_table().max(axis=1, where=self.game.legal, initial=-np.inf)
         return np.where(self.game.mdp.action_counts > 0, best, 0.0)
+
+    def fixed_policy(self) -> Floats | None:
+        """For a passive agent, the chance of each action, as [states, max_actions]."""
+        return None
 
     def judge(self) -> Judge:
         """In checkers, what values a board. It shares the live weights."""

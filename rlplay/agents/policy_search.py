@@ -33,6 +33,7 @@ class PolicySearch(Learner):
     name = "policy-search"
     about = "Nudges each feature weight up and down, and keeps whatever plays better."
     watching_speed = 1000
+    steerable = False  # it judges weights by what they do unaided
     agent: HillClimber
 
     def __init__(self, game: Game, settings: Settings, seed: int, loans: Loans) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from rlplay.agents.learner import Learner
 from rlplay.agents.policy_search import PolicySearch
-from rlplay.agents.settings import Settings, overlay, tidy_names
+from rlplay.agents.settings import PRESET, Settings, overlay, tidy_names
 from rlplay.agents.td_learners import ApproxQ, QLearning, Sarsa, TdLambda
 from rlplay.errors import RlplayError, unknown
 from rlplay.rules.games import Game
@@ -27,7 +27,7 @@ def find_agent(name: str) -> type[Learner]:
 
 
 def settle(learner: type[Learner], game: Game, chosen: Mapping[str, Any]) -> Settings:
-    """Every setting's value: the user's choice, or else the game's suggestion, or the default."""
+    """Every setting's value: the user's, or else a `preset`'s, the game's or the default."""
     if objection := learner.objection(game):
         raise RlplayError(f"{learner.name} does not suit {game.name}: {objection}.")
     suggested, chosen = tidy_names(game.suggested.get(learner.name, {})), tidy_names(chosen)
@@ -36,4 +36,8 @@ def settle(learner: type[Learner], game: Game, chosen: Mapping[str, Any]) -> Set
     # The user's choices can leave a suggestion with nothing to apply to.
     idle = {setting.name for setting in learner.declare(game, suggested)} - defaults.keys()
     suggested = {name: value for name, value in suggested.items() if name not in idle}
-    return overlay(declared, overlay(declared, defaults, suggested), chosen)
+    # A preset is not kept: the settings that it stands for are.
+    preset = {PRESET.name: chosen.pop(PRESET.name, PRESET.default)}
+    usual = overlay([*declared, PRESET], overlay(declared, defaults, suggested), preset)
+    del usual[PRESET.name]
+    return overlay(declared, usual, chosen)

@@ -1,7 +1,7 @@
 """Each setting is declared once. The command line, the form and the checks all come from that."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from rlplay.errors import RlplayError, unknown
@@ -72,6 +72,13 @@ class OneOf(Setting):
 
 
 @dataclass(frozen=True)
+class Shorthand(OneOf):
+    """Each option stands for values of other settings. Those that are given with it still win."""
+
+    implies: Mapping[str, Settings] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
 class SomeOf(OneOf):
     """Names joined by commas or plus signs. `all` is every one, and `-name` leaves one out."""
 
@@ -130,6 +137,9 @@ def overlay(declared: Iterable[Setting], base: Settings, changes: Mapping[str, A
         parsed[name] = setting.parse(given)
         if isinstance(setting, Number) and setting.decay in by_name:
             implied[setting.decay] = 0
+        if isinstance(setting, Shorthand):
+            meant = setting.implies.get(parsed[name], {})
+            implied |= {key: value for key, value in meant.items() if key in by_name}
     return base | implied | parsed
 
 
@@ -156,3 +166,10 @@ EPSILON_DECAY = Number(
 )
 LAMBDA = Number("lambda", "How slowly traces fade: 0 credits only the last step.", 0.8, True, "λ")
 INITIAL = Number("initial", "The value that every entry starts at.", 0.0, low=-1e9, high=1e9)
+PRESET = Shorthand(
+    "preset",
+    "textbook matches a calculation by hand: values from 0, constant α, plain ε-greedy.",
+    "none",
+    options=("none", "textbook"),
+    implies={"textbook": {"initial": 0.0, "alpha_decay": 0, "epsilon_decay": 0, "bonus": 0.0}},
+)

@@ -93,6 +93,10 @@ class TemporalDifference(NamedTuple):
     def learn(self, env: Environment, step: Step) -> float:
         values, trace, explorer, rates, last = self
 
+        if last.next_action != NO_ACTION and last.next_action != step.action:
+            # SARSA was steered away from its a′, so its last δ looked at the wrong action.
+            self.credit(last.gamma * last.side * (explorer.options[step.action] - last.future))
+
         # Watkins: what follows an exploring move says nothing about the greedy moves before it.
         explored = explorer.options[step.action] < explorer.best_value()
         trace.fade(0.0 if explored and not rates.on_policy else rates.fade * last.side)
@@ -109,10 +113,7 @@ class TemporalDifference(NamedTuple):
 
         q = values.q(step.choice)
         error = step.reward + rates.gamma * step.side * future - q
-        for place in range(trace.now.length):
-            crumb = trace.crumbs[place]
-            alpha = rates.alpha * crumb.pace
-            values.nudge(trace.choice_at(place), alpha * error * crumb.eligibility)
+        self.credit(error)
 
         last.first, last.second, last.third = step.choice
         last.q, last.reward, last.future, last.error = q, step.reward, future, error
@@ -120,3 +121,10 @@ class TemporalDifference(NamedTuple):
         last.terminated, last.truncated = step.terminated, step.truncated
         last.explored, last.next_action = explored, next_action
         return error
+
+    def credit(self, error: float) -> None:
+        """w ← w + α · δ · e"""
+        for place in range(self.trace.now.length):
+            crumb = self.trace.crumbs[place]
+            alpha = self.rates.alpha * crumb.pace
+            self.values.nudge(self.trace.choice_at(place), alpha * error * crumb.eligibility)

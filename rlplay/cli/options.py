@@ -14,10 +14,15 @@ Json = Annotated[bool, Parameter(name="--json", help="Print one JSON object and 
 Assignments = Annotated[
     list[str] | None, Parameter(name="--set", help="A setting, as KEY=VALUE. It can be repeated.")
 ]
+Preset = Annotated[
+    str | None,
+    Parameter(help="textbook matches sums by hand: values from 0, constant α, plain ε-greedy."),
+]
 
 
-def parse_assignments(assignments: list[str] | None) -> dict[str, str]:
+def parse_assignments(assignments: list[str] | None, preset: str | None = None) -> dict[str, str]:
     for assignment in assignments or []:
         if "=" not in assignment:
             raise RlplayError(f"--set takes KEY=VALUE, such as alpha=0.1, not {assignment!r}.")
-    return dict(assignment.split("=", 1) for assignment in assignments or [])
+    chosen = dict(assignment.split("=", 1) for assignment in assignments or [])
+    return chosen | ({"preset": preset} if preset else {})

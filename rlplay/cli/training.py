@@ -10,6 +10,7 @@ from rlplay.cli.options import (
     Assignments,
     GameName,
     Json,
+    Preset,
     SaveName,
     Seed,
     parse_assignments,
@@ -41,6 +42,7 @@ def train(
     seconds: Seconds = None,
     seed: Seed = None,
     assignments: Assignments = None,
+    preset: Preset = None,
     name: NewName = None,
     no_save: NoSave = False,
     author: Author = None,
@@ -49,7 +51,7 @@ def train(
     """Train a new agent, and save it."""
     from rlplay.api import new_run
 
-    run = new_run(game, agent, parse_assignments(assignments), seed=seed)
+    run = new_run(game, agent, parse_assignments(assignments, preset), seed=seed)
     _train(run, (steps, episodes, seconds), name, no_save, author, as_json)
 
 

@@ -7,13 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from rlplay.agents.learner import Learner, Loans
 from rlplay.agents.loop import new_progress
 from rlplay.agents.registry import settle
 from rlplay.agents.settings import Setting, Settings, overlay
 from rlplay.errors import RlplayError
 from rlplay.kernels import state
+from rlplay.rules.environment import NO_ACTION
 from rlplay.rules.games import Checkers, Game, World
+from rlplay.rules.mdp import Walk
 from rlplay.training.curve import Curve, curve_of
 from rlplay.training.strength import Ladder
 from rlplay.training.tables import Tables
@@ -141,6 +145,31 @@ class Run:
                 f"The values diverged at step {self.steps:,}, so the run has stopped. Start again "
                 "with a smaller alpha; a smaller lambda or gamma, or replacing traces, also help."
             )
+
+    @np.errstate(over="ignore")  # dealing the luck wraps round on purpose
+    def begin_episode(self) -> None:
+        """If the last episode is over, go to the start of the next, as the next step would."""
+        if not self.progress.clock.playing:
+            self.progress.begin_episode()
+            self.learner.agent.begin(self.learner.env, self.episodes)
+
+    def steer(self, action: int) -> None:
+        """In a world, take one step with `action` in place of the agent's own, and learn from it.
+
+        Where there is only one action, as on an exit, any `action` stands for it.
+        """
+        walk = self.learner.env
+        if not isinstance(walk, Walk) or not self.learner.steerable:
+            raise RlplayError(f"{self.learner.name} cannot learn from your moves in this game.")
+        self.begin_episode()
+        count = walk.action_count()
+        if count > 1 and not 0 <= action < count:
+            raise RlplayError(f"The action must be from 0 to {count - 1}, not {action}.")
+        walk.now.steered = action if count > 1 else 0
+        try:
+            self.advance()
+        finally:
+            walk.now.steered = NO_ACTION
 
     def advance_briefly(self, steps: int = FOREVER, episodes: int = FOREVER) -> None:
         """Like `advance`, but return after about 20 ms."""
