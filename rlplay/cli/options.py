@@ -11,6 +11,8 @@ AgentName = Annotated[str, Parameter(help="An agent from `rlplay list`.")]
 SaveName = Annotated[str, Parameter(help="A starter, a name in ./saves, or a path.")]
 Seed = Annotated[int | None, Parameter(help="Fixes the luck. Without it, one is picked and shown.")]
 Json = Annotated[bool, Parameter(name="--json", help="Print one JSON object and nothing else.")]
+WorkerCount = Annotated[int | None, Parameter(help="How many cores to use. The default is all.")]
+Scheduler = Annotated[str | None, Parameter(help="Run on the Dask cluster at this address.")]
 Assignments = Annotated[
     list[str] | None, Parameter(name="--set", help="A setting, as KEY=VALUE. It can be repeated.")
 ]
