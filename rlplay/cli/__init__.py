@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from rlplay.cli import checkers, listing, showing, training, watching
+from rlplay.cli import checkers, engine, listing, playoffs, showing, training, watching
 from rlplay.errors import RlplayError
 from rlplay.text import printable
 
@@ -24,6 +24,9 @@ app.command(listing.list_everything, name="list")
 app.command(training.train)
 app.command(training.resume)
 app.command(showing.show)
+app.command(playoffs.playoff)
+app.command(playoffs.check)
+app.command(engine.engine)
 app.command(checkers.app)
 
 

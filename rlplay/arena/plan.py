@@ -1,0 +1,114 @@
+"""What a playoff is made of, as plain data that its folder holds."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from rlplay.agents.checkers.player import Budget
+
+Format = Literal["round-robin", "gauntlet", "knockout", "league"]
+Kind = Literal["save", "random", "material", "program", "code"]
+Index = Annotated[int, Meta(ge=0)]
+
+MAX_ENTRANTS = 512
+MAX_GAMES = 100_000  # in one pairing
+DEFAULT_MS = 100  # when an entrant is code
+GRACE_MS = 1000
+PATIENCE_MS = 10_000  # for a program's move, when the budget is a depth
+EXTRA_PAIRS = 3
+
+
+class Card(Struct):
+    """What a save says about itself. Nothing checks it."""
+
+    author: str = ""
+    algorithm: str = ""
+    features: str = ""
+    changed_settings: str = ""
+    training: str = ""
+    parent: str = ""
+    command: str = ""
+    notes: str = ""
+
+
+class Entrant(Struct):
+    name: str
+    kind: Kind  # "code" is a save that needs its author's Python file
+    source: str = ""  # where its file or folder is
+    digest: str = ""  # of its files
+    depth: int = 0  # how far material-N looks
+    command: list[str] = []  # what starts a program
+    folder: str | None = None  # where a program runs
+    weights: str = ""  # a digest of what it has learned
+    starter: str = ""  # the starter that has the same weights
+    card: Card = field(default_factory=Card)
+
+    @property
+    def is_code(self) -> bool:
+        return self.kind in ("program", "code")
+
+
+class SetAside(Struct):
+    name: str
+    reason: str
+
+
+class Terms(Struct):
+    format: Format
+    games: Annotated[int, Meta(ge=1, le=MAX_GAMES)]  # in each pairing
+    seed: int
+    depth: int
+    ms: float | None
+    grace_ms: float
+    challenger: Index  # in a gauntlet
+    finalists: Index  # in a league
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(self.depth, self.ms)
+
+
+class Plan(Struct):
+    """Entrants are in order of name, so that the order that they were given in changes nothing."""
+
+    game: str
+    game_source: str
+    is_checkers: bool
+    terms: Terms
+    entrants: Annotated[list[Entrant], Meta(min_length=2, max_length=MAX_ENTRANTS)]
+    set_aside: list[SetAside]
+
+    @property
+    def yardstick(self) -> int:
+        """The number of the opponent that seeds a knockout, and is no entrant itself."""
+        return len(self.entrants)
+
+    def entrant(self, number: int) -> Entrant:
+        if number < self.yardstick:
+            return self.entrants[number]
+        if self.is_checkers:
+            return Entrant("material-2", "material", depth=2)
+        return Entrant("random", "random")
+
+
+class Fixture(Struct, frozen=True, array_like=True):
+    """One game to be played. In checkers, `black` has the black pieces."""
+
+    round: Index
+    number: Index  # within its pairing; in checkers, games 2k and 2k + 1 share an opening
+    black: Index
+    white: Index
+
+
+class Played(Struct, omit_defaults=True):
+    fixture: Fixture
+    score: Annotated[float, Meta(ge=0, le=1)]  # Black's: 1, ½ or 0
+    reason: str
+    opening: str = ""  # the first moves, or the FEN that it began from, or the luck's number
+    moves: str = ""  # all of them, the opening's included
+    forfeit: bool = False
+    returns: tuple[float, float] = (0.0, 0.0)  # in a world
+    ms: tuple[float, float] = (0.0, 0.0)  # the mean time of a program's moves
+
+    def points(self, entrant: int) -> float:
+        return self.score if entrant == self.fixture.black else 1 - self.score

@@ -1,0 +1,148 @@
+"""A playoff's rules and findings in sentences, for the terminal, the app and the report alike."""
+
+from collections import Counter, defaultdict
+
+from msgspec.structs import asdict
+
+from rlplay.arena.formats import Match
+from rlplay.arena.plan import EXTRA_PAIRS, PATIENCE_MS, Entrant, Plan
+from rlplay.arena.programs import START_UP_SECONDS
+from rlplay.arena.standings import Standing, Standings
+from rlplay.text import number
+
+ZERO_POINT = "Elo 0 is the mean of this field, without any that won or lost every game."
+_OVERTIME = 1.5  # times the clock
+
+
+def points(value: float) -> str:
+    return f"{int(value) or '' if value % 1 else int(value)}{'½' if value % 1 else ''}"
+
+
+def rating(value: float) -> str:
+    return f"{round(value):+d}".replace("-", "−") if round(value) else "0"
+
+
+def headline(plan: Plan) -> str:
+    terms = plan.terms
+    budget = f"depth {terms.depth}" if terms.ms is None else f"{terms.ms:g} ms a move"
+    parts = [plan.game, terms.format, f"{terms.games} games a pairing"]
+    return " · ".join([*parts, *[budget] * plan.is_checkers, f"seed {terms.seed}"])
+
+
+def rules(plan: Plan) -> list[str]:
+    terms, lines = plan.terms, []
+    if plan.is_checkers:
+        lines.append(
+            "Each opening is played from both sides. All pairings in a round play the same ones."
+        )
+    else:
+        lines.append(
+            "In a game, both agents play an episode on the same luck, without exploring or "
+            "learning. The greater discounted return wins."
+        )
+    lines.append("A win is 1 point and a draw ½.")
+    if plan.is_checkers and any(entrant.is_code for entrant in plan.entrants):
+        allowed = (terms.ms or PATIENCE_MS) + terms.grace_ms
+        lines.append(
+            f"A program has {START_UP_SECONDS:g} s to start. It forfeits a game if it crashes, "
+            f"floods its output, moves illegally, or takes over {allowed:,g} ms for a move, which "
+            f"includes {terms.grace_ms:,g} ms of grace."
+        )
+        if terms.ms is None:
+            lines.append("Programs are told the depth, but nothing holds them to it.")
+    by_return = "" if plan.is_checkers else "return, then "
+    if terms.format == "gauntlet":
+        lines.append(f"{plan.entrants[terms.challenger].name} meets everyone. Places go by rating.")
+    elif terms.format == "knockout":
+        lines.append(
+            f"Seeds go by points against {plan.entrant(plan.yardstick).name}, then {by_return}"
+            "wins, then by lot. Those games are not rated."
+        )
+    else:
+        lines.append(
+            f"Entrants level on points are placed by their games with each other, then {by_return}"
+            "wins, then by lot."
+        )
+    if terms.format == "league":
+        lines.append(f"The top {terms.finalists} go on to a knockout, seeded by the table.")
+    if terms.format in ("knockout", "league"):
+        lines.append(
+            f"The top seeds get any byes. A level match goes on, two games at a time, up to "
+            f"{EXTRA_PAIRS} times; if it is still level, the higher seed goes through."
+        )
+    return lines
+
+
+def closeness(standings: Standings) -> list[str]:
+    return [
+        f"{upper.name} and {lower.name} cannot be told apart."
+        for upper, lower in standings.too_close
+    ]
+
+
+def flags(standings: Standings) -> list[str]:
+    """What a teacher would want to look into."""
+    plan, twins = standings.plan, defaultdict[str, list[str]](list)
+    lines = []
+    for entrant in plan.entrants:
+        twins[entrant.weights].append(entrant.name)
+        if entrant.starter:
+            lines.append(f"{entrant.name} has the same weights as the starter {entrant.starter}.")
+    lines += [
+        f"{' and '.join(names)} have identical weights."
+        for weights, names in twins.items()
+        if weights and len(names) > 1
+    ]
+    forfeits, times = defaultdict[int, list[str]](list), defaultdict[int, list[float]](list)
+    for game in standings.games:
+        sides = game.fixture.black, game.fixture.white
+        if game.forfeit:
+            forfeits[sides[game.score == 1]].append(game.reason)
+        if any(game.ms):
+            for side, ms in zip(sides, game.ms, strict=True):
+                times[side].append(ms)
+    for loser, reasons in sorted(forfeits.items()):
+        name, commonest = plan.entrants[loser].name, Counter(reasons).most_common(1)[0][0]
+        lines.append(f"{name} forfeited {len(reasons)} of its games, such as: {commonest}")
+    for side, each in sorted(times.items()):
+        if plan.terms.ms and (mean := sum(each) / len(each)) > _OVERTIME * plan.terms.ms + 1:
+            lines.append(f"{plan.entrants[side].name} ran over the clock: {mean:.0f} ms a move.")
+    return lines
+
+
+def set_aside(plan: Plan) -> list[str]:
+    return [f"{aside.name} was set aside: {aside.reason}." for aside in plan.set_aside]
+
+
+def result_of(plan: Plan, match: Match) -> str:
+    """A knockout match in one line."""
+    if match.other is None:
+        return f"{plan.entrant(match.one).name} has a bye"
+    one, other = (
+        (match.other, match.one) if match.winner == match.other else (match.one, match.other)
+    )
+    score = f"{points(match.points(one))}–{points(match.points(other))}"
+    words = plan.entrant(one).name, score, plan.entrant(other).name, how_decided(plan, match)
+    return " ".join(words).strip()
+
+
+def how_decided(plan: Plan, match: Match) -> str:
+    if match.is_over and match.games and 2 * match.points(match.one) == len(match.games):
+        return "(higher seed)"
+    return "(extra games)" if match.due > plan.terms.games else ""
+
+
+def table_headers(plan: Plan) -> list[str]:
+    headers = ["", "entrant", "points", "won", "drawn", "lost", "Elo", "95% interval"]
+    return headers if plan.is_checkers else [*headers, "mean return"]
+
+
+def table_row(row: Standing) -> list[str]:
+    counts = map(str, (row.wins, row.draws, row.losses))
+    interval = f"{rating(row.elo_low)} to {rating(row.elo_high)}"
+    mean = [] if row.mean_return is None else [number(row.mean_return)]
+    return [str(row.place), row.name, points(row.points), *counts, rating(row.elo), interval, *mean]
+
+
+def card_lines(entrant: Entrant) -> list[tuple[str, str]]:
+    return [(key.replace("_", " "), text) for key, text in asdict(entrant.card).items() if text]

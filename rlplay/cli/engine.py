@@ -1,0 +1,13 @@
+"""`rlplay engine`."""
+
+from rlplay.cli.options import SaveName
+
+
+def engine(save: SaveName, /) -> None:
+    """Play checkers over the line protocol: a FEN and a limit in, a move out."""
+    from rlplay.api import load, player
+    from rlplay.arena.protocol import Engine, private_output, serve
+
+    with private_output() as replies:
+        run = load(save)
+        serve(Engine(lambda seed: player(run, seed)).answer, replies)
