@@ -63,7 +63,7 @@ LIGHT = _palette(
 @cache
 def _shade(palette: Palette, shade: int) -> Color:
     end = palette.good if shade > 0 else palette.bad
-    return palette.zero.blend(end, 0.85 * abs(shade) / SHADES)
+    return palette.zero.blend(end, (0.72 if palette.dark else 0.8) * abs(shade) / SHADES)
 
 
 @cache

@@ -1,0 +1,122 @@
+"""A widget that paints whole lines, and sends the terminal only those that changed."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from rlplay.text import printable
+from rlplay.tui.base import palette_of
+from rlplay.tui.theme import Palette, ink
+
+Line = list[Segment]
+
+
+@dataclass(frozen=True)
+class Pens:
+    """The usual styles, on a pane's background."""
+
+    palette: Palette
+    text: Style
+    bold: Style
+    muted: Style
+    faint: Style
+    good: Style
+    bad: Style
+    accent: Style
+    chosen: Style  # the row under the cursor
+
+    def signed(self, value: float) -> Style:
+        return self.good if value > 0 else self.bad if value < 0 else self.muted
+
+
+@cache
+def pens_for(palette: Palette) -> Pens:
+    paper = palette.background
+    return Pens(
+        palette,
+        ink(palette.text, paper),
+        ink(palette.text, paper, bold=True),
+        ink(palette.muted, paper),
+        ink(palette.line, paper),
+        ink(palette.good, paper),
+        ink(palette.bad, paper),
+        ink(palette.accent, paper, bold=True),
+        ink(palette.background, palette.text, bold=True),
+    )
+
+
+def fitted(text: str, width: int) -> str:
+    """Users' text as exactly `width` cells."""
+    text = text if text.isprintable() else printable(text)
+    if cell_len(text) > width > 0:
+        return set_cell_size(text, width - 1) + "…"
+    return set_cell_size(text, max(0, width))
+
+
+def brief(value: float, width: int) -> str:
+    """A signed number in at most `width` cells, with as many digits as are worth reading."""
+    size, sign = abs(value), "−" if value < 0 else "+"
+    if size == 0:
+        return "0"
+    if size == float("inf"):
+        return sign + "inf"[: width - 1]
+    for decimals in range(min(2 if size >= 0.1 and width < 7 else 3, width - 2), -1, -1):
+        digits = f"{size:.{decimals}f}"
+        digits = digits.removeprefix("0") if decimals and width < 6 else digits
+        if len(digits) < width:
+            return sign + digits
+    digits = f"{size:.0e}".replace("e+0", "e").replace("e+", "e")
+    return sign + digits if len(digits) < width else sign * min(2, width)
+
+
+def count(amount: float) -> str:
+    """A count in at most four cells."""
+    for unit in ("", "k", "M", "G", "T"):
+        if amount < 999.5:
+            return f"{amount:.{int(bool(unit) and amount < 9.95)}f}{unit}"
+        amount /= 1000
+    return "many"
+
+
+class Canvas(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._lines: list[Line] = []
+        self._painted_for: object = None
+
+    @property
+    def pens(self) -> Pens:
+        return pens_for(palette_of(self))
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        width, height = self.size
+        if not (self.display and width and height):
+            self._painted_for = None
+            return
+        before, self._lines = self._lines, self.paint(width, height)
+        self._painted_for = self.size, self.app.theme
+        changed = [y for y in range(height) if before[y : y + 1] != self._lines[y : y + 1]]
+        if changed:
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        wanted = self.size, self.app.theme
+        if wanted != self._painted_for and all(self.size):
+            self._lines, self._painted_for = self.paint(*self.size), wanted
+        self._paper, self._width = self.pens.text, self.size.width
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        line = self._lines[y] if y < len(self._lines) else []
+        return Strip(line).adjust_cell_length(self._width, self._paper)
