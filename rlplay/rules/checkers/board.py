@@ -44,10 +44,16 @@ def destination(move: int) -> int:
     return move >> _DESTINATION & 63
 
 
+@compiled
+def jump_shift(move: int, jump: int) -> int:
+    """How many bits the piece goes in the jump with that number."""
+    return 2 * SHIFTS[move >> (_JUMPS + 2 * jump) & 3]
+
+
 def bits_visited(move: int) -> list[int]:
     path = [origin(move)]
     for jump in range(count_bits(move & CAPTURED)):
-        path.append(path[-1] + 2 * SHIFTS[move >> (_JUMPS + 2 * jump) & 3])
+        path.append(path[-1] + jump_shift(move, jump))
     return path if len(path) > 1 else [*path, destination(move)]
 
 
