@@ -1,6 +1,7 @@
 """`rlplay checkers`: the rules on their own."""
 
 import time
+from pathlib import Path
 
 from cyclopts import App
 
@@ -54,3 +55,31 @@ def perft(depth: int, /, *, fen: str | None = None, as_json: Json = False) -> No
         print_json({"leaves": leaves, "seconds": seconds})
     else:
         say(f"{leaves} leaves in {seconds:.3f} s")
+
+
+@app.command
+def read(file: Path, /, *, as_json: Json = False) -> None:
+    """Read and check the games in a PDN file.
+
+    Args:
+        file: The file. `rlplay play FILE.pdn` replays it in the app.
+    """
+    from rlplay.rules.checkers.pdn import read_pdn
+
+    games = read_pdn(file)
+    if as_json:
+        listed = [
+            {
+                "plies": game.plies,
+                "final_fen": game.final and game.final.fen,
+                "error": game.error,
+                "tags": game.tags,
+            }
+            for game in games
+        ]
+        print_json({"games": listed})
+        return
+    for game in games:
+        say(game.error or f"Game {game.number}: {game.summary}")
+    bad = sum(game.error is not None for game in games)
+    say(f"{len(games) - bad:,} read, {bad:,} with an error.")

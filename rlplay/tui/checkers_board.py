@@ -212,7 +212,7 @@ def _draw(look: _Look, size: Size, plain: bool) -> list[list[Segment]]:
         inks = {GROUND: ground} | {n: Color.parse(c) for n, c in _INKS[look.piece.colour].items()}
         if plain:
             letter = look.piece.colour.value[0]
-            name = f"{letter}K{letter}" if look.piece.king else f"({letter.lower()})"
+            name = f"^{letter}^" if look.piece.king else f"({letter.lower()})"
             name = name if width > 3 else letter if look.piece.king else letter.lower()
             face = ink(inks[FACE].get_contrast_text(1), inks[FACE], bold=True)
             for y in range(height // 4, height - height // 4):
@@ -235,6 +235,6 @@ def _draw(look: _Look, size: Size, plain: bool) -> list[list[Segment]]:
         for y, (left, right) in zip((0, height - 1), corners, strict=True):
             write(y, left, ink(_BRIGHT, ground, True), 0)
             write(y, right, ink(_BRIGHT, ground, True), width - 1)
-    if plain and look.sign:
+    if plain and look.sign and (height > 1 or look.piece):
         write(0, look.sign, ink(_BRIGHT, ground, True), width - 1)
     return [list(Segment.simplify(line)) for line in cells]

@@ -9,6 +9,7 @@ from rlplay.rules.checkers.pieces import Colour, Piece
 _COLOURS = {"B": Colour.BLACK, "W": Colour.WHITE}
 _CROWNING_SQUARES = {Colour.BLACK: range(29, 33), Colour.WHITE: range(1, 5)}
 _ITEM = re.compile(r"(K?)([0-9]{1,3})(?:-K?([0-9]{1,3}))?")
+_MOVE_COUNTERS = re.compile(r":[HF][0-9]+(?=:|$)")  # some sites add them
 _MAX_LENGTH = 1000
 
 
@@ -20,7 +21,8 @@ class FenError(RlplayError):
 def parse_fen(fen: str) -> tuple[dict[int, Piece], Colour]:
     if len(fen) > _MAX_LENGTH:
         raise FenError(fen, f"it is longer than {_MAX_LENGTH} characters")
-    turn, *sides = re.sub(r"\s*([:,-])\s*", r"\1", fen.upper()).strip().rstrip(". ").split(":")
+    tight = re.sub(r"\s*([:,-])\s*", r"\1", fen.upper()).strip().rstrip(". ")
+    turn, *sides = _MOVE_COUNTERS.sub("", tight).split(":")
     if turn not in _COLOURS or sorted(side[:1] for side in sides) != ["B", "W"]:
         raise FenError(fen, "write the side to move, then each side, like B:W21,22,K30:B1,2,K9")
     pieces: dict[int, Piece] = {}
