@@ -12,7 +12,9 @@ from typing import Any
 
 import numba
 from filelock import FileLock
+from numba.core.typing.collections import NamedTupleAttribute
 from numba.extending import (
+    infer_getattr,
     intrinsic,
     models,
     overload,
@@ -45,6 +47,13 @@ class PartType(numba.types.NamedTuple):  # type: ignore[misc]
 
 
 register_model(PartType)(models.TupleModel)
+
+
+@infer_getattr
+class _Fields(NamedTupleAttribute):  # type: ignore[misc]
+    """Comes before the methods, so that one part's field may be named like another's method."""
+
+    key = PartType
 
 
 def _type_of_part(value: tuple[Any, ...], context: Any) -> PartType:
