@@ -16,7 +16,8 @@ from rlplay.kernels.state import Arrays
 from rlplay.rules.catalog import load_game
 from rlplay.rules.checkers.game import CheckersGame
 from rlplay.rules.checkers.position import Position
-from rlplay.rules.games import Game
+from rlplay.rules.games import Game, World
+from rlplay.storage.policies import find_policy
 from rlplay.storage.shelf import Shelf
 from rlplay.training.run import Run
 
@@ -48,7 +49,7 @@ def new_run(
     learner = find_agent(agent) if isinstance(agent, str) else agent
     settled = settle(learner, game, settings or {})
     loans = {
-        setting.name: _borrow(load(settled[setting.name], saves=saves), setting)
+        setting.name: _borrow(game, setting, settled[setting.name], saves)
         for setting in learner.declare(game, settled)
         if isinstance(setting, SaveName) and settled[setting.name] not in setting.options
     }
@@ -86,12 +87,14 @@ def player(run: Run, seed: int | None = None) -> Player:
     return Player(run.learner.judge(), seed)
 
 
-def _borrow(lender: Run, setting: SaveName) -> Arrays:
+def _borrow(game: Game, setting: SaveName, name: str, saves: str | Path | None) -> Arrays:
     """A copy of what `setting` needs, so that the borrower's save stands alone."""
+    if setting.borrows == "policy":
+        assert isinstance(game, World)
+        return {"actions": find_policy(game, name, Shelf(saves))}
+    lender = load(name, saves=saves)
     if setting.borrows == "judge":
         return as_loan(lender.learner.judge())
-    if setting.borrows == "q":
-        return {"q": lender.tables.q}
     weights = lender.learner.feature_weights()
     names = next((s.options for s in lender.declared if isinstance(s, SomeOf)), ())
     return {"feature_weights": np.array([weights.get(name, 0.0) for name in names])}

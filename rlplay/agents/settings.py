@@ -108,7 +108,7 @@ class SaveName(Setting):
     """Names a saved agent to borrow from, unless it is one of `options`."""
 
     options: tuple[str, ...] = ()
-    borrows: Literal["judge", "weights", "q"] = "weights"
+    borrows: Literal["judge", "weights", "policy"] = "weights"
 
     @property
     def allowed(self) -> str:

@@ -1,36 +1,87 @@
-"""Finds games by name: built in, in ./games, or by path."""
+"""Finds games by name: built in, in ./games, by path, or made to order."""
 
+import os
+import re
 from pathlib import Path
 
 from rlplay.errors import RlplayError, unknown
 from rlplay.folders import BUILT_IN_GAMES, USER_GAMES
 from rlplay.rules.game_files import parse_game
 from rlplay.rules.games import Game
+from rlplay.rules.maps import MAX_SIDE
+from rlplay.rules.toml_source import MAX_CHARACTERS
+
+SUFFIX = ".toml"
+# Menus list these first, then the other built-in games, then the user's.
+_TEACHING_ORDER = (
+    *("book", "robomouse", "cliff", "frozen-lake-8x8", "checkers", "checkers-endgame"),
+    *("a-to-e", "lunch", "corridor", "dyna-maze", "four-rooms", "windy", "random-walk"),
+)
+_MAZE = re.compile(r"maze:([0-9]{1,9})[x×]([0-9]{1,9}):([0-9]{1,18})(:pits)?")
 
 
 def game_paths() -> dict[str, Path]:
     """Every game by name. A user's file takes the place of a built-in one of the same name."""
-    folders = (BUILT_IN_GAMES, USER_GAMES)
-    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
+    found = {
+        path.stem: path
+        for folder in (BUILT_IN_GAMES, USER_GAMES)
+        for path in sorted(folder.glob("[!.]*"), key=lambda path: path.stem)
+        if path.suffix.lower() == SUFFIX
+    }
+    return {name: found[name] for name in _TEACHING_ORDER if name in found} | found
 
 
 def load_game(name: str | Path) -> Game:
+    """A game by name or path, or a random maze: `maze:WxH:SEED`, or `maze:WxH:SEED:pits`."""
+    if str(name).lower().startswith("maze:"):
+        return _maze(str(name).lower())
     paths = game_paths()
-    path = paths.get(str(name), Path(name))
-    if not path.is_file():
-        raise unknown("game", str(name), paths)
-    try:
-        return parse_game(path.read_text(encoding="utf-8-sig"), path.stem)
-    except (OSError, UnicodeError) as error:
-        raise RlplayError(f"Cannot read {path}: {error}") from error
+    if str(name) in paths:
+        return _read(paths[str(name)], str(name))
+    for path in (Path(name), USER_GAMES / name):
+        if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
+            return _read(path, str(path))
+    raise unknown("game", str(name), paths)
 
 
 def list_games() -> tuple[list[Game], list[RlplayError]]:
     """The games that load, and what is wrong with each of the others."""
     games, problems = [], []
-    for name in game_paths():
+    for name, path in game_paths().items():
         try:
-            games.append(load_game(name))
+            games.append(_read(path, name))
         except RlplayError as problem:
             problems.append(problem)
     return games, problems
+
+
+def read_text(path: Path) -> str:
+    """A game file, or a map of arrows. One that is too long is read only just past the limit."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(MAX_CHARACTERS + 1)
+    except OSError as error:
+        raise RlplayError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeError as error:
+        raise RlplayError(f"Cannot read {path}: it is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def _read(path: Path, address: str) -> Game:
+    return parse_game(read_text(path), path.stem, address, str(path))
+
+
+def _maze(name: str) -> Game:
+    found = _MAZE.fullmatch(name)
+    if not found or not all(2 <= int(side) <= MAX_SIDE for side in found.group(1, 2)):
+        raise RlplayError(
+            f"{name[:80]!r} is not a maze. Write maze:WxH:SEED, as in maze:20x15:7, with sides "
+            f"from 2 to {MAX_SIDE}. Add :pits for pits."
+        )
+    width, height, seed = map(int, found.group(1, 2, 3))
+    pits = found[4] or ""
+    about = f"A random {width}x{height} maze{' with pits' * bool(pits)}, on a slippery floor."
+    source = (
+        f'kind = "maze"\nabout = "{about}"\nwidth = {width}\nheight = {height}\nseed = {seed}\n'
+        f"pits = {'true' if pits else 'false'}\n"
+    )
+    return parse_game(source, f"maze:{width}x{height}:{seed}{pits}")

@@ -23,6 +23,7 @@ class Layout(Protocol):
 @dataclass(frozen=True, eq=False)
 class _Described:
     name: str
+    address: str  # what a command calls it: its name, or the path that it was loaded from
     about: str
     source: str  # the game file's text, which is all that a save needs to make the game again
     suggested: dict[str, Any]  # settings that suit this game, by agent

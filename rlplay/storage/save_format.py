@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rlplay.agents.registry import find_agent
 from rlplay.errors import RlplayError
 from rlplay.rules.game_files import parse_game
-from rlplay.training.run import Biography, Edit, Run
+from rlplay.training.run import Biography, Edit, Run, WorldEdit
 from rlplay.training.strength import Measurement
 
 FORMAT, VERSION = "rlplay", 1
@@ -77,6 +77,8 @@ class Save(Header):
     strength: list[tuple[Count, dict[str, Share]]]
     loans: dict[str, dict[str, PackedArray]]
     state: dict[str, PackedArray]
+    game_path: Label = ""  # if the game was given by path
+    world_edits: list[tuple[Count, str]] = []
 
 
 FIRST_KEY_AFTER_HEADER = Save.__struct_fields__[len(Header.__struct_fields__)]
@@ -108,6 +110,8 @@ def pack(run: Run) -> Save:
             for setting, loan in run.loans.items()
         },
         state={name: PackedArray.of(array) for name, array in run.state().items()},
+        game_path="" if run.game.address == run.game.name else run.game.address[:1000],
+        world_edits=list(run.biography.world_edits),
     )
 
 
@@ -119,11 +123,12 @@ def unpack(save: Save) -> Run:
         setting: {name: np.asarray(array) for name, array in loan.items()}
         for setting, loan in save.loans.items()
     }
-    game = parse_game(save.game_source, save.game)
+    game = parse_game(save.game_source, save.game, save.game_path)
     run = Run(game, find_agent(save.agent), save.settings, save.seed, loans)
     run.restore(save.state)
     edits = [Edit(*edit) for edit in save.edits]
     run.biography = Biography(save.first_settings, edits, save.seconds, save.author, save.parent)
+    run.biography.world_edits = [WorldEdit(*edit) for edit in save.world_edits]
     if run.ladder:
         run.ladder.measurements = [Measurement(*entry) for entry in save.strength]
     return run

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,6 +51,25 @@ def saves_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == SUFFIX)
 
 
+def check_file_name(kind: str, name: str, names: Iterable[str]) -> None:
+    """Refuse a name that cannot be a file's, or is one of `names`."""
+    too_long = len(name.encode(errors="replace")) > _MAX_NAME_BYTES
+    if not name or not name.isprintable() or too_long or _FORBIDDEN.search(name):
+        raise RlplayError(
+            f"{name[:80]!r} cannot name a {kind}. Use up to {_MAX_NAME_BYTES} characters, none "
+            'of < > : " / \\ | ? *, and no dot or space at either end.'
+        )
+    if name.casefold() in map(str.casefold, names):
+        raise RlplayError(f"There is already a {kind} called {name!r}. Choose another name.")
+
+
+def free_file_name(wanted: str, names: Iterable[str]) -> str:
+    stem = _FORBIDDEN.sub("-", "".join(filter(str.isprintable, wanted))[:48]) or "agent"
+    taken = set(map(str.casefold, names))
+    numbered = (f"{stem}-{number}" for number in itertools.count(2))
+    return next(n for n in itertools.chain([stem], numbered) if n.casefold() not in taken)
+
+
 class Shelf:
     """The user's saves, with the starters beside them."""
 
@@ -86,21 +105,11 @@ class Shelf:
     def path_for(self, name: str) -> Path:
         """Where a new save called `name` would go, if that name is allowed and free."""
         name = name.removesuffix(SUFFIX)
-        too_long = len(name.encode(errors="replace")) > _MAX_NAME_BYTES
-        if not name or not name.isprintable() or too_long or _FORBIDDEN.search(name):
-            raise RlplayError(
-                f"{name[:80]!r} cannot name a save. Use up to {_MAX_NAME_BYTES} characters, none "
-                'of < > : " / \\ | ? *, and no dot or space at either end.'
-            )
-        if name.casefold() in map(str.casefold, self.paths()):
-            raise RlplayError(f"There is already a save called {name!r}. Choose another name.")
+        check_file_name("save", name, self.paths())
         return self.folder / (name + SUFFIX)
 
     def free_name(self, wanted: str) -> str:
-        stem = _FORBIDDEN.sub("-", "".join(filter(str.isprintable, wanted))[:48]) or "agent"
-        taken = set(map(str.casefold, self.paths()))
-        numbered = (f"{stem}-{number}" for number in itertools.count(2))
-        return next(n for n in itertools.chain([stem], numbered) if n.casefold() not in taken)
+        return free_file_name(wanted, self.paths())
 
     def suggested_name(self, run: Run) -> str:
         stem = run.origin.path.stem if run.origin else f"{run.game.name}-{run.learner.name}"
@@ -114,10 +123,10 @@ class Shelf:
         """
         own = run.origin.path if name is None and run.origin else None
         if own and not _is_starter(own):
-            with _writing_in(own.parent):
+            with writing_in(own.parent):
                 if _is_unchanged(run):
                     return _write(run, own)
-        with _writing_in(self.folder):
+        with writing_in(self.folder):
             path = self.path_for(self.suggested_name(run) if name is None else name)
             if run.origin:
                 run.biography.parent = run.origin.path.stem
@@ -141,14 +150,14 @@ class Shelf:
 
     def rename(self, name: str | Path, new_name: str) -> Path:
         path = self._own(name)
-        with _writing_in(self.folder):
+        with writing_in(self.folder):
             if new_name.casefold() == path.stem.casefold():
                 return path.rename(path.with_stem(new_name))
             return path.rename(self.path_for(new_name))
 
     def delete(self, name: str | Path) -> None:
         path = self._own(name)
-        with _writing_in(path.parent):
+        with writing_in(path.parent):
             path.unlink()
 
     def _own(self, name: str | Path) -> Path:
@@ -181,7 +190,7 @@ def _write(run: Run, path: Path) -> Path:
 
 
 @contextmanager
-def _writing_in(folder: Path) -> Iterator[None]:
+def writing_in(folder: Path) -> Iterator[None]:
     """Holds the folder, so that another rlplay cannot take a name between check and write."""
     try:
         folder.mkdir(parents=True, exist_ok=True)

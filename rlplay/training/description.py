@@ -22,7 +22,14 @@ def changed_settings(run: Run) -> Settings:
 
 def command_for(run: Run, verb: str = "train") -> str:
     """With `train`, it gives this very agent again, through every live change of a setting."""
-    words = ["rlplay", verb, run.game.name, run.learner.name, "--seed", str(run.seed)]
+    command = _command(run, verb)
+    if edits := run.biography.world_edits:
+        return f"{command}  # without the edits to the world, from step {edits[0].step}"
+    return command
+
+
+def _command(run: Run, verb: str) -> str:
+    words = ["rlplay", verb, run.game.address, run.learner.name, "--seed", str(run.seed)]
     words += _assignments(changed_settings(run))
     if verb != "train":
         return shlex.join(words)

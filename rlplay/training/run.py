@@ -2,7 +2,8 @@
 
 import secrets
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,12 +16,14 @@ from rlplay.agents.registry import settle
 from rlplay.agents.settings import Setting, Settings, overlay
 from rlplay.errors import RlplayError
 from rlplay.kernels import state
+from rlplay.kernels.records import Record
 from rlplay.rules.environment import NO_ACTION
 from rlplay.rules.games import Checkers, Game, World
 from rlplay.rules.mdp import Walk
 from rlplay.training.curve import Curve, curve_of
 from rlplay.training.strength import Ladder
 from rlplay.training.tables import Tables
+from rlplay.training.truth import Measures, Truth
 
 FOREVER = 2**61
 MAX_SEED = 2**63 - 1
@@ -37,6 +40,19 @@ class Edit(NamedTuple):
     step: int
     name: str
     value: Any
+
+
+class WorldEdit(NamedTuple):
+    """The world was edited while the run went on."""
+
+    step: int
+    replaced: str  # the game file of the world before
+
+
+class Ledger(Record):
+    # What the steps so far cost when they were taken, less what they would cost now that γ or the
+    # world has changed.
+    regret: float
 
 
 class Origin(NamedTuple):
@@ -56,6 +72,7 @@ class Biography:
     seconds: float = 0.0  # spent learning, over its whole life
     author: str = ""
     parent: str = ""  # the save that this one was resumed from under another name
+    world_edits: list[WorldEdit] = field(default_factory=list)
 
 
 class Run:
@@ -80,6 +97,8 @@ class Run:
         self.ladder = Ladder(game) if isinstance(game, Checkers) else None
         self.origin: Origin | None = None
         self._slice_steps = 64
+        self._ledger = Ledger.new()
+        self._truth: Truth | None = None
         self._retune()
 
     @property
@@ -113,6 +132,25 @@ class Run:
             raise RlplayError("Checkers has too many positions to list.")
         return Tables(self.game, self.learner.q_table().copy(), self.learner.state_values())
 
+    @property
+    def truth(self) -> Truth:
+        """The exact answers for the world and γ as they are now."""
+        world, gamma, truth = self.game, self.settings["gamma"], self._truth
+        if not isinstance(world, World):
+            raise RlplayError("Checkers is too large to solve exactly.")
+        if truth is None or truth.world is not world or truth.gamma != gamma:
+            truth = self._truth = Truth(world, gamma)
+        return truth
+
+    @property
+    def regret(self) -> float:
+        """In a world, the sum over all steps so far of V*(s) − Q*(s, a)."""
+        return max(0.0, float(self._ledger.regret) + self._cost_of_visits())
+
+    def measure(self) -> Measures:
+        """In a world, how far the agent is from the exact answer."""
+        return self.truth.measure(self.learner, self.regret)
+
     def change(self, changes: Mapping[str, Any]) -> None:
         """Change live settings, such as alpha, from the next step on."""
         declared = {setting.name: setting for setting in self.declared}
@@ -121,8 +159,29 @@ class Run:
         if fixed := [name for name in changed if not declared[name].live]:
             raise RlplayError(f"{fixed[0]} cannot change once a run has begun.")
         self.biography.edits += [Edit(self.steps, *change) for change in changed.items()]
-        self.learner.settings = settings
+        with self._keeping_regret() if "gamma" in changed else nullcontext():
+            self.learner.settings = settings
         self._retune()
+
+    def change_world(self, world: World) -> None:
+        """Go on in an edited world of the same size, with all that has been learned."""
+        before, learned = self.game, self.state()
+        if not isinstance(before, World) or before.legal.shape != world.legal.shape:
+            raise RlplayError("A run can move only to a world of the same size.")
+        learner = type(self.learner)(world, self.settings, self.seed, self.loans)
+        with self._keeping_regret():
+            self.game, self.learner = world, learner
+            for name, view in self.state().items():
+                view[...] = learned[name]
+        assert isinstance(learner.env, Walk)
+        here = learner.env.now.state
+        if world.mdp.action_counts[here] != before.mdp.action_counts[here]:
+            self.progress.clock.playing = False  # the ground has gone from under it
+        self._retune()
+        learner.world_changed()
+        edits = self.biography.world_edits
+        if not edits or edits[-1].step != self.steps:
+            edits.append(WorldEdit(self.steps, before.source))
 
     def warm_up(self) -> None:
         """Compile, or load from the cache, all that learning will need."""
@@ -224,7 +283,18 @@ class Run:
             raise RlplayError("its episode in hand is impossible")
 
     def _parts(self) -> dict[str, Any]:
-        return {"progress": self.progress, "env": self.learner.env, "agent": self.learner.agent}
+        parts = {"progress": self.progress, "env": self.learner.env, "agent": self.learner.agent}
+        return parts | ({"ledger": self._ledger} if isinstance(self.game, World) else {})
+
+    def _cost_of_visits(self) -> float:
+        walk = self.learner.env
+        return self.truth.cost_of(walk.visits) if isinstance(walk, Walk) else 0.0
+
+    @contextmanager
+    def _keeping_regret(self) -> Iterator[None]:
+        before = self._cost_of_visits()
+        yield
+        self._ledger.regret += before - self._cost_of_visits()
 
     def _retune(self) -> None:
         self.learner.retune()

@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rlplay.kernels.records import Flags, Floats
+from rlplay.agents.planning.bellman import tied_for_best
+from rlplay.agents.planning.exact import Solver
+from rlplay.kernels.records import Flags, Floats, Ints32
 from rlplay.rules.games import World
 from rlplay.rules.grid import COMPASS, EXIT_ACTION, Cell
-
-_TIE = 1e-9  # relative
 
 
 @dataclass(frozen=True)
@@ -22,29 +23,41 @@ class Tables:
     @cached_property
     def greedy(self) -> Flags:
         """[states, max_actions]: the actions that tie for best."""
-        best = self.q.max(axis=1, where=self.world.legal, initial=-np.inf, keepdims=True)
-        tied: Flags = np.isclose(self.q, best, rtol=_TIE, atol=0)
-        return self.world.legal & tied
+        return tied_for_best(self.q, self.world.legal)
+
+    @cached_property
+    def policy(self) -> Ints32:
+        """[states]: one greedy action. Among ties, one that leads towards the end."""
+        return Solver(self.world.mdp).one_of(self.greedy)
 
     def as_json(self) -> dict[str, Any]:
-        """On a grid, `values` and `policy` are rows from the top, with None for a wall."""
+        """On a grid, `values` and `policy` are rows from the top, with None for a wall.
+
+        JSON has no infinity, so an unbounded value is None too.
+        """
         layout, grid = self.world.layout, self.world.grid
-        counts, chosen = self.world.mdp.action_counts.tolist(), self.greedy.argmax(axis=1)
+        counts, chosen = self.world.mdp.action_counts.tolist(), self.policy
         q = {
             layout.state_name(state): {
                 layout.action_name(state, action): row[action] for action in range(counts[state])
             }
-            for state, row in enumerate(self.q.tolist())
+            for state, row in enumerate(_finite(self.q).tolist())
             if counts[state]
         }
         if grid is None:
             names = [layout.state_name(state) for state in range(len(counts))]
             policy = {names[s]: layout.action_name(s, a) for s, a in enumerate(chosen) if counts[s]}
-            values = dict(zip(names, self.values.tolist(), strict=True))
+            values = dict(zip(names, _finite(self.values).tolist(), strict=True))
             return {"values": values, "q": q, "policy": policy}
         off_limits = np.isin(grid.cells, (Cell.WALL, Cell.CLIFF))
         letters = np.array(list(COMPASS), object)[chosen[:-1].reshape(off_limits.shape)]
         letters[grid.cells == Cell.EXIT] = EXIT_ACTION
-        numbers = self.values[:-1].reshape(off_limits.shape).astype(object)
+        numbers = _finite(self.values[:-1]).reshape(off_limits.shape)
         letters[off_limits] = numbers[off_limits] = None
         return {"values": numbers.tolist(), "q": q, "policy": letters.tolist()}
+
+
+def _finite(numbers: Floats) -> NDArray[Any]:
+    boxed = numbers.astype(object)
+    boxed[~np.isfinite(numbers)] = None
+    return boxed

@@ -1,0 +1,1 @@
+"""Planning in a world whose transitions and rewards are known."""

@@ -1,0 +1,135 @@
+"""A world that is listed transition by transition, with names for its states and actions."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from rlplay.errors import unknown
+from rlplay.rules.mdp import Mdp
+from rlplay.rules.toml_source import MINUS_SIGNS, NUMBER, Line, Source, reward_from
+
+MAX_TRANSITIONS, MAX_STATES, MAX_ACTIONS, MAX_NAME = 100_000, 20_000, 64, 60
+COLUMNS = ("state", "action", "next_state", "probability", "reward")
+_ROUNDING = 2e-3  # lets 0.333 stand for a third
+
+
+class Outcome(NamedTuple):
+    next_state: str
+    probability: float
+    reward: float
+
+
+Transitions = dict[str, dict[str, list[Outcome]]]  # by state, then action
+
+
+@dataclass(frozen=True, eq=False)
+class Listed:
+    """States are numbered as they first act. Those that never act are terminal, and come last."""
+
+    transitions: Transitions
+    states: tuple[str, ...]
+    starts: Mapping[str, float]
+
+    def state_name(self, state: int) -> str:
+        return self.states[state]
+
+    def action_name(self, state: int, action: int) -> str:
+        return list(self.transitions[self.states[state]])[action]
+
+    def mdp(self) -> Mdp:
+        number = {name: state for state, name in enumerate(self.states)}
+        counts = [len(self.transitions.get(name, ())) for name in self.states]
+        lengths = np.zeros((len(counts), max(counts)), np.int32)
+        outcomes: list[Outcome] = []
+        for state, actions in enumerate(self.transitions.values()):
+            for action, listed in enumerate(actions.values()):
+                total = math.fsum(outcome.probability for outcome in listed)
+                possible = [o._replace(probability=o[1] / total) for o in listed if o.probability]
+                lengths[state, action] = len(possible)
+                outcomes += possible
+        weights = np.cumsum(list(self.starts.values()), dtype=float)
+        return Mdp(
+            max_actions=max(counts),
+            action_counts=np.array(counts, np.int32),
+            first_outcome=np.cumsum(np.append(0, lengths), dtype=np.int32),
+            next_state=np.array([number[outcome.next_state] for outcome in outcomes], np.int32),
+            probability=np.array([outcome.probability for outcome in outcomes]),
+            reward=np.array([outcome.reward for outcome in outcomes]),
+            start_states=np.array([number[name] for name in self.starts], np.int32),
+            start_cumulative=weights / weights[-1],
+        )
+
+
+def read_listed(source: Source, text: str, starts: Mapping[str, float]) -> Listed:
+    """With no `starts`, episodes begin in the first state listed."""
+    transitions: Transitions = {}
+    first_lines: dict[tuple[str, str], Line] = {}
+    spellings: dict[str, str] = {}
+    if text.count("\n") > MAX_TRANSITIONS + 1:
+        raise source.error_in("transitions", f"there can be at most {MAX_TRANSITIONS:,} lines")
+
+    def as_first_spelled(name: str) -> str:
+        return spellings.setdefault(name.casefold(), name)
+
+    for line in source.lines("transitions", text):
+        if row := _read_row(source, line):
+            state, action, outcome = as_first_spelled(row[0]), row[1], row[2]
+            actions = transitions.setdefault(state, {})
+            action = next((a for a in actions if a.casefold() == action.casefold()), action)
+            outcome = outcome._replace(next_state=as_first_spelled(outcome.next_state))
+            actions.setdefault(action, []).append(outcome)
+            first_lines.setdefault((state, action), line)
+            if len(actions) > MAX_ACTIONS or len(spellings) > MAX_STATES:
+                limits = f"{MAX_STATES:,} states, and {MAX_ACTIONS} actions in each"
+                raise source.error_at(line.offset, f"there can be at most {limits}")
+    if not transitions:
+        raise source.error_in("transitions", "no transition is listed")
+    for (state, action), line in first_lines.items():
+        total = sum(outcome.probability for outcome in transitions[state][action])
+        if abs(total - 1) > _ROUNDING:
+            problem = f"the probabilities of {action!r} in {state!r} add up to {total:g}, not 1"
+            raise source.error_at(line.offset, problem)
+    starts = {spellings.get(name.casefold(), name): weight for name, weight in starts.items()}
+    for name in starts:
+        if name not in transitions:
+            raise source.error_in("start", str(unknown("state with actions", name, transitions)))
+    states = (*transitions, *(name for name in spellings.values() if name not in transitions))
+    return Listed(transitions, states, starts or {states[0]: 1.0})
+
+
+def _read_row(source: Source, line: Line) -> tuple[str, str, Outcome] | None:
+    """None for a comment or the header."""
+    if line.text.lstrip().startswith("#"):
+        return None
+    # Names can hold spaces where some other mark parts the columns.
+    for mark in (r"\t", ";", r"|", ",", r"\s", r"\s,"):
+        fields = list(re.finditer(rf"[^\s{mark}](?:[^{mark}]*[^\s{mark}])?", line.text[:1000]))
+        if len(fields) == len(COLUMNS):
+            break
+    else:
+        raise source.error_at(line.offset, f"a line needs five things: {', '.join(COLUMNS)}")
+    words = [field.group().strip(",") for field in fields]
+    if words[3].lower().startswith("p") and words[4].lower().startswith("r"):
+        return None
+    numbers = []
+    for place, read in ((3, _probability_from), (4, reward_from)):
+        try:
+            numbers.append(read(words[place].translate(MINUS_SIGNS)))
+        except ValueError as error:
+            raise source.error_at(line.offset + fields[place].start(), str(error)) from None
+    if max(map(len, words[:3])) > MAX_NAME or not "".join(words).isprintable():
+        raise source.error_at(line.offset, f"a name can be up to {MAX_NAME} printable characters")
+    return words[0], words[1], Outcome(words[2], *numbers)
+
+
+def _probability_from(word: str) -> float:
+    top, _, bottom = word.replace("%", "/100").partition("/")
+    if NUMBER.fullmatch(top) and NUMBER.fullmatch(bottom or "1") and float(bottom or 1):
+        probability = float(top) / float(bottom or 1)
+        if 0 <= probability <= 1:
+            return probability
+    raise ValueError(f"{word[:20]!r} is not a probability, such as 0.25, 1/4 or 25%")
