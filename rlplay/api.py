@@ -17,8 +17,10 @@ from rlplay.rules.catalog import load_game
 from rlplay.rules.checkers.game import CheckersGame
 from rlplay.rules.checkers.position import Position
 from rlplay.rules.games import Game, World
+from rlplay.rules.recording import Recording
 from rlplay.storage.policies import find_policy
 from rlplay.storage.shelf import Shelf
+from rlplay.training.replay import Replay
 from rlplay.training.run import Run
 
 __all__ = [
@@ -29,6 +31,7 @@ __all__ = [
     "Run",
     "load",
     "load_game",
+    "new_replay",
     "new_run",
     "player",
     "save",
@@ -70,6 +73,21 @@ def train(
     run = new_run(game, agent, settings, seed=seed)
     run.train(steps, episodes, seconds)
     return run
+
+
+def new_replay(
+    episodes: str | Path,
+    agent: str,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    initial: str | Path | None = None,
+    features: str | Path | None = None,
+    seed: int = 0,
+) -> Replay:
+    """An agent about to learn from a CSV file of episodes. See `updates()` and `answers()`."""
+    learner = find_agent(agent)
+    extras = (None if path is None else Path(path) for path in (initial, features))
+    return Replay(Recording(Path(episodes), *extras), learner, settings or {}, seed)
 
 
 def save(run: Run, name: str | None = None, *, saves: str | Path | None = None) -> Path:

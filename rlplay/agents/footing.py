@@ -12,7 +12,7 @@ from rlplay.text import number
 
 
 def features_setting(features: dict[str, str]) -> SomeOf:
-    purpose = "The features that count: men+kings, or -mobility for all but that one."
+    purpose = "The features that count, joined by +. A name after - means all but that one."
     return SomeOf("features", purpose, ",".join(features), live=True, options=tuple(features))
 
 
@@ -26,6 +26,7 @@ class Footing(ABC):
 
     features: dict[str, str]  # name -> meaning; empty unless the store is features
     enabled: Flags
+    bonus = 0.0  # the k of the exploration function
 
     @abstractmethod
     def name_of(self, choice: Choice) -> str: ...

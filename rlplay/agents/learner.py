@@ -49,6 +49,7 @@ class Learner(ABC):
     about: ClassVar[str]
     watching_speed: ClassVar[int] = 10  # steps a second at which there is something to see
     steerable: ClassVar[bool] = True  # whether it can learn from actions that it did not choose
+    learns_from_records: ClassVar[bool] = True  # whether it has any use with every action given
     env: Environment
     agent: Agent
 

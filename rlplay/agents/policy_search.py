@@ -8,10 +8,10 @@ from rlplay.agents.checkers.judge import Judge, shared
 from rlplay.agents.checkers.search import new_search
 from rlplay.agents.footing import Footing, features_setting
 from rlplay.agents.hill_climbing import AS_IS, UP, Climb, HillClimber, Method, Verdict
-from rlplay.agents.learner import Learner, Loans, Panel, Row
+from rlplay.agents.learner import Loans, Panel, Row
 from rlplay.agents.settings import GAMMA, Number, SaveName, Setting, Settings
-from rlplay.agents.worlds import grid_features
-from rlplay.agents.worlds.footing import NEEDS_A_MAP, WorldFooting
+from rlplay.agents.worlds.features import FeatureLearner
+from rlplay.agents.worlds.footing import WorldFooting
 from rlplay.errors import RlplayError
 from rlplay.kernels.records import Floats
 from rlplay.rules.games import Game, World
@@ -29,17 +29,17 @@ START = SaveName(
 _CANDIDATES = ("as it is", "up", "down")
 
 
-class PolicySearch(Learner):
+class PolicySearch(FeatureLearner):
     name = "policy-search"
     about = "Nudges each feature weight up and down, and keeps whatever plays better."
     watching_speed = 1000
-    steerable = False  # it judges weights by what they do unaided
+    steerable = learns_from_records = False  # it judges weights by what they do unaided
     agent: HillClimber
 
     def __init__(self, game: Game, settings: Settings, seed: int, loans: Loans) -> None:
         super().__init__(game, settings, seed, loans)
         self.footing: Footing = (
-            WorldFooting(game, "features", settings, seed)
+            WorldFooting(game, settings, seed, self.feature_set(game))
             if isinstance(game, World)
             else CheckersFooting(game, "features", settings, seed, loans)
         )
@@ -72,14 +72,14 @@ class PolicySearch(Learner):
     def declare(cls, game: Game, chosen: Settings) -> list[Setting]:
         if isinstance(game, World):
             horizon = HORIZON.at(min(game.step_limit, max(100, len(game.legal) * 2)))
-            features = features_setting(grid_features.FEATURES)
+            features = features_setting(cls.feature_set(game).meanings)
             return [GAMMA.at(game.gamma), NUDGE, TRIAL, horizon, features, START]
         features = features_setting(checkers_features.FEATURES)
         return [GAMMA, NUDGE.at(0.05), TRIAL.at(60), OPPONENT, OPENING, features, START]
 
     @classmethod
     def objection(cls, game: Game) -> str | None:
-        return NEEDS_A_MAP if isinstance(game, World) and not game.grid else None
+        return cls.lack_of_features(game)
 
     def retune(self) -> None:
         method = self.agent.method

@@ -7,6 +7,8 @@ from rlplay.agents.learner import Learner
 from rlplay.agents.policy_search import PolicySearch
 from rlplay.agents.settings import PRESET, Settings, overlay, tidy_names
 from rlplay.agents.td_learners import ApproxQ, QLearning, Sarsa, TdLambda
+from rlplay.agents.worlds.model_learners import E3, DynaQ, ModelBasedLearner, RMax
+from rlplay.agents.worlds.passive_learners import DirectEval, PassiveTdLearner
 from rlplay.errors import RlplayError, unknown
 from rlplay.rules.games import Game
 
@@ -16,6 +18,12 @@ _LEARNERS: tuple[type[Learner], ...] = (
     ApproxQ,
     PolicySearch,
     Sarsa,
+    DirectEval,
+    PassiveTdLearner,
+    ModelBasedLearner,
+    RMax,
+    E3,
+    DynaQ,
 )
 AGENTS = {learner.name: learner for learner in _LEARNERS}
 

@@ -7,7 +7,7 @@ from rlplay.agents.checkers.footing import CheckersFooting, checkers_td_settings
 from rlplay.agents.checkers.judge import Judge
 from rlplay.agents.exploration import new_epsilon_greedy
 from rlplay.agents.footing import Footing
-from rlplay.agents.learner import Eligible, Learner, Loans, Panel
+from rlplay.agents.learner import Eligible, Loans, Panel
 from rlplay.agents.settings import (
     LAMBDA,
     OneOf,
@@ -16,7 +16,8 @@ from rlplay.agents.settings import (
 )
 from rlplay.agents.td import Rates, TemporalDifference, Update
 from rlplay.agents.traces import STYLES, new_trace
-from rlplay.agents.worlds.footing import NEEDS_A_MAP, WorldFooting, world_td_settings
+from rlplay.agents.worlds.features import FeatureLearner
+from rlplay.agents.worlds.footing import WorldFooting, world_td_settings
 from rlplay.kernels.records import Floats
 from rlplay.rules.environment import NO_ACTION
 from rlplay.rules.games import Game, World
@@ -29,14 +30,22 @@ METHOD = OneOf(
 )
 TRACES = OneOf(
     "traces",
-    "How a visit marks e. per-state keeps one e(s) a state, fading by λ instead of γλ.",
+    "A visit sets e(s,a) to 1 (replacing) or adds 1 (accumulating), and e fades by γλ. "
+    "per-state is the notes' form: one e(s), which fades by λ alone, and credits only the action "
+    "last taken in s.",
     "replacing",
     options=STYLES,
 )
 STORE = OneOf("values", "Where Q is kept.", "table", options=("table", "features"))
 
 
-class TdLearner(Learner):
+def fade_of(settings: Settings) -> float:
+    """What each step multiplies a trace by: γλ, or in the notes' per-state form, λ."""
+    per_state = settings.get("traces") == "per-state"
+    return float(settings["lambda"] * (1 if per_state else settings["gamma"]))
+
+
+class TdLearner(FeatureLearner):
     fixed: ClassVar[Settings] = {"values": "table", "method": "watkins", "lambda": 0.0}
     agent: TemporalDifference
 
@@ -44,7 +53,7 @@ class TdLearner(Learner):
         super().__init__(game, settings, seed, loans)
         store = (self.fixed | settings)["values"]
         self.footing: Footing = (
-            WorldFooting(game, store, settings, seed)
+            WorldFooting(game, settings, seed, self.feature_set(game) if store != "table" else None)
             if isinstance(game, World)
             else CheckersFooting(game, store, settings, seed, loans)
         )
@@ -60,11 +69,9 @@ class TdLearner(Learner):
     @classmethod
     def declare(cls, game: Game, chosen: Settings) -> list[Setting]:
         store = (cls.fixed | chosen)["values"]
-        return (
-            world_td_settings(game, store)
-            if isinstance(game, World)
-            else checkers_td_settings(store)
-        )
+        if not isinstance(game, World):
+            return checkers_td_settings(store)
+        return world_td_settings(game, chosen, cls.feature_set(game) if store != "table" else None)
 
     def retune(self) -> None:
         settings, rates, explorer = (
@@ -74,8 +81,7 @@ class TdLearner(Learner):
         )
         rates.alpha, rates.alpha_decay = settings["alpha"], settings["alpha_decay"]
         rates.gamma, rates.on_policy = settings["gamma"], settings["method"] == "sarsa"
-        per_state = settings.get("traces") == "per-state"
-        rates.fade = settings["lambda"] * (1 if per_state else settings["gamma"])
+        rates.fade = fade_of(settings)
         explorer.rates.epsilon = settings["epsilon"]
         explorer.rates.epsilon_decay = settings["epsilon_decay"]
         self.footing.retune(settings)
@@ -105,7 +111,7 @@ class TdLearner(Learner):
         return td_working.written_out(self.agent, self.footing, most)
 
     def eligible(self, most: int = 64) -> list[Eligible]:
-        return td_working.strongest(self.agent.trace, self.footing, most)
+        return td_working.strongest(self.agent.trace, self.footing.name_of, most)
 
     def panels(self, state: int | None = None) -> list[Panel]:
         return [self.footing.weights_panel(self.footing.weights)] if self.footing.features else []
@@ -132,7 +138,7 @@ class ApproxQ(TdLearner):
 
     @classmethod
     def objection(cls, game: Game) -> str | None:
-        return NEEDS_A_MAP if isinstance(game, World) and not game.grid else None
+        return cls.lack_of_features(game)
 
 
 class TdLambda(TdLearner):
@@ -147,4 +153,4 @@ class TdLambda(TdLearner):
             store = OneOf(STORE.name, STORE.help, "patterns", options=(*STORE.options, "patterns"))
             fading = LAMBDA.at(0.7)
         values = store.parse(chosen.get("values", store.default))
-        return [*super().declare(game, {"values": values}), fading, METHOD, TRACES, store]
+        return [*super().declare(game, chosen | {"values": values}), fading, METHOD, TRACES, store]

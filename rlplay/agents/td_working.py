@@ -1,5 +1,7 @@
 """Writes out the last temporal-difference update, with the numbers that it really used."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from rlplay.agents.footing import Footing
@@ -7,25 +9,26 @@ from rlplay.agents.learner import Eligible
 from rlplay.agents.td import TemporalDifference
 from rlplay.agents.traces import Trace
 from rlplay.kernels.records import columns
+from rlplay.rules.environment import Choice
 from rlplay.text import number, term
 
 
-def _strongest_places(trace: Trace) -> list[int]:
+def strongest_places(trace: Trace) -> list[int]:
     eligibility = columns(trace.crumbs)["eligibility"][: trace.now.length]
     return list(np.argsort(-np.abs(eligibility), kind="stable"))
 
 
-def strongest(trace: Trace, footing: Footing, most: int) -> list[Eligible]:
-    places = _strongest_places(trace)[:most]
+def strongest(trace: Trace, name_of: Callable[[Choice], str], most: int) -> list[Eligible]:
+    places = strongest_places(trace)[:most]
     choices = [trace.choice_at(place) for place in places]
     return [
-        Eligible(footing.name_of(choice), float(trace.crumbs[place].eligibility), choice)
+        Eligible(name_of(choice), float(trace.crumbs[place].eligibility), choice)
         for place, choice in zip(places, choices, strict=True)
     ]
 
 
 def rates_now(agent: TemporalDifference) -> dict[str, float]:
-    newest = _strongest_places(agent.trace)[:1]
+    newest = strongest_places(agent.trace)[:1]
     pace = agent.trace.crumbs[newest[0]].pace if newest and agent.rates.alpha_decay else 1.0
     return {"alpha": agent.rates.alpha * pace, "epsilon": agent.explorer.current_epsilon()}
 
@@ -38,17 +41,25 @@ def written_out(agent: TemporalDifference, footing: Footing, most: int) -> list[
     return [_error(agent, footing), *changes]
 
 
+def product(alpha: float, error: float, amount: float) -> str:
+    result = number(alpha * error * amount, signed=True)
+    return f"{number(alpha)} × {term(error)} × {term(amount)} = {result}"
+
+
 def _error(agent: TemporalDifference, footing: Footing) -> str:
     last = agent.last
     q = f"Q({footing.name_of((last.first, last.second, last.third))})"
+    notes = ["the end"] * bool(last.terminated) + ["out of time"] * bool(last.truncated)
     if last.terminated:
-        symbols, numbers, notes = "r", number(last.reward), ["the end"]
+        symbols, numbers = "r", number(last.reward)
     else:
         sign = "+" if last.side > 0 else "−"
         ahead = "Q(s′,a′)" if agent.rates.on_policy else "max Q(s′)"
+        if bonus := footing.bonus:
+            ahead = ahead.replace("Q(s′", "f(s′")
+            notes.append(f"f = Q + {bonus:g}/(n + 1)")
         symbols = f"r {sign} γ·{ahead}"
         numbers = f"{number(last.reward)} {sign} {number(last.gamma)} × {term(last.future)}"
-        notes = ["out of time"] if last.truncated else []
     if last.explored:
         notes.append(
             "exploring" + ", trace cut" * bool(agent.rates.fade and not agent.rates.on_policy)
@@ -60,26 +71,24 @@ def _error(agent: TemporalDifference, footing: Footing) -> str:
 
 def _entry_changes(agent: TemporalDifference, footing: Footing, most: int) -> list[str]:
     trace, last, lines = agent.trace, agent.last, []
-    places = _strongest_places(trace)
+    places = strongest_places(trace)
     for place in places[:most]:
         choice, crumb = trace.choice_at(place), trace.crumbs[place]
         name, alpha = footing.name_of(choice), last.alpha * crumb.pace
-        change = alpha * last.error * crumb.eligibility
-        product = f"{number(alpha)} × {term(last.error)} × {term(crumb.eligibility)}"
-        product += f" = {number(change, signed=True)}"
+        change = product(alpha, last.error, crumb.eligibility)
         if not (amounts := footing.amounts(choice)):
             lines.append(f"Q({name}) is that of the captures that follow: nothing to change")
         elif footing.store == "patterns":
-            lines.append(f"{name}: {len(amounts)} weights += α·δ·e·f, α·δ·e = {product}")
+            lines.append(f"{name}: {len(amounts)} weights += α·δ·e·f, α·δ·e = {change}")
         else:
-            lines.append(f"Q({name}) += α·δ·e = {product} → {number(agent.values.q(choice))}")
+            lines.append(f"Q({name}) += α·δ·e = {change} → {number(agent.values.q(choice))}")
     return lines + [f"… and {len(places) - most} fainter"] * (len(places) > most)
 
 
 def _feature_changes(agent: TemporalDifference, footing: Footing, most: int) -> list[str]:
     """A weight's eligibility is its feature, summed along the trace."""
     trace, last = agent.trace, agent.last
-    places = _strongest_places(trace)
+    places = strongest_places(trace)
     pace = trace.crumbs[places[0]].pace
     eligibility = np.zeros(len(footing.features))
     for place in places:
@@ -88,8 +97,7 @@ def _feature_changes(agent: TemporalDifference, footing: Footing, most: int) -> 
             eligibility += np.array(amounts) * crumb.eligibility * crumb.pace / pace
     alpha, symbol = last.alpha * pace, "e" if agent.rates.fade else "f"
     lines = [
-        f"w({name}) += α·δ·{symbol} = {number(alpha)} × {term(last.error)} × {term(amount)}"
-        f" = {number(alpha * last.error * amount, signed=True)} → {number(weight)}"
+        f"w({name}) += α·δ·{symbol} = {product(alpha, last.error, amount)} → {number(weight)}"
         for name, amount, weight in zip(footing.features, eligibility, footing.weights, strict=True)
         if amount
     ]

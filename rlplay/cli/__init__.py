@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from rlplay.cli import checkers, engine, listing, playoffs, showing, training, watching
+from rlplay.cli import checkers, engine, listing, playoffs, replaying, showing, training, watching
 from rlplay.errors import RlplayError
 from rlplay.text import printable
 
@@ -23,6 +23,7 @@ app.default(watching.home)
 app.command(listing.list_everything, name="list")
 app.command(training.train)
 app.command(training.resume)
+app.command(replaying.replay)
 app.command(showing.show)
 app.command(playoffs.playoff)
 app.command(playoffs.check)

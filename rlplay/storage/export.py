@@ -13,7 +13,12 @@ def export_csv(run: Run, path: Path) -> None:
 
 
 def _rows(run: Run) -> Iterator[Iterable[object]]:
-    if isinstance(run.game, World):
+    if isinstance(run.game, World) and run.learner.fixed_policy() is not None:
+        yield "state", "value"
+        for state, value in enumerate(run.tables.values.tolist()):
+            if run.game.mdp.action_counts[state]:
+                yield run.game.layout.state_name(state), value
+    elif isinstance(run.game, World):
         yield "state", "action", "q"
         for state, actions in run.tables.as_json()["q"].items():
             yield from ((state, action, q) for action, q in actions.items())

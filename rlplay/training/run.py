@@ -130,7 +130,9 @@ class Run:
         """The values, Q-table and greedy policy as they are now."""
         if not isinstance(self.game, World):
             raise RlplayError("Checkers has too many positions to list.")
-        return Tables(self.game, self.learner.q_table().copy(), self.learner.state_values())
+        learner = self.learner
+        q, values = learner.q_table().copy(), learner.state_values()
+        return Tables(self.game, q, values, learner.fixed_policy())
 
     @property
     def truth(self) -> Truth:

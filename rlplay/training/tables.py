@@ -19,10 +19,13 @@ class Tables:
     world: World
     q: Floats  # [states, max_actions]; only the entries in `world.legal` mean anything
     values: Floats  # [states]
+    followed: Floats | None = None  # a passive agent's policy; it learns `values`, and no Q
 
     @cached_property
     def greedy(self) -> Flags:
-        """[states, max_actions]: the actions that tie for best."""
+        """[states, max_actions]: the actions that tie for best, or that a fixed policy takes."""
+        if self.followed is not None:
+            return self.followed > 0
         return tied_for_best(self.q, self.world.legal)
 
     @cached_property
@@ -42,7 +45,7 @@ class Tables:
                 layout.action_name(state, action): row[action] for action in range(counts[state])
             }
             for state, row in enumerate(_finite(self.q).tolist())
-            if counts[state]
+            if counts[state] and self.followed is None
         }
         if grid is None:
             names = [layout.state_name(state) for state in range(len(counts))]

@@ -9,69 +9,69 @@ from rlplay.agents.settings import (
     EPSILON,
     EPSILON_DECAY,
     GAMMA,
-    INITIAL,
-    Number,
     Setting,
     Settings,
 )
 from rlplay.agents.td import Experience
-from rlplay.agents.worlds.grid_features import FEATURES, grid_features
+from rlplay.agents.worlds.features import FeatureSet
+from rlplay.agents.worlds.hopes import BONUS, exploration_choice, optimistic_start
 from rlplay.agents.worlds.linear import LinearQ
-from rlplay.agents.worlds.table import QTable, largest_reward, new_q_table
-from rlplay.errors import RlplayError
+from rlplay.agents.worlds.table import QTable, new_q_table
 from rlplay.kernels.records import Floats
 from rlplay.rules.environment import Choice
 from rlplay.rules.games import World
 from rlplay.rules.grid import ARROWS, COMPASS
 from rlplay.rules.mdp import new_walk
 
-NEEDS_A_MAP = "its features read a map, and this game has none"
-_LONGEST_TRACE = 2**16
-BONUS = Number(
-    "bonus", "The k of the exploration function u + k/(n + 1). 0 is off.", 0.0, True, "k", high=1e9
-)
+LONGEST_TRACE = 2**16
 
 
-def world_td_settings(world: World, store: str) -> list[Setting]:
+def world_td_settings(world: World, chosen: Settings, features: FeatureSet | None) -> list[Setting]:
     gamma = GAMMA.at(world.gamma)
-    if store == "features":
-        rates = [ALPHA.at(0.05), ALPHA_DECAY.at(20_000), gamma, EPSILON.at(0.2), EPSILON_DECAY]
-        return [*rates, features_setting(FEATURES)]
-    initial = INITIAL.at(largest_reward(world))
-    return [ALPHA, ALPHA_DECAY, gamma, EPSILON, EPSILON_DECAY, initial, BONUS]
+    if features:
+        rates = [ALPHA.at(0.1), ALPHA_DECAY.at(2000), gamma, EPSILON.at(0.2), EPSILON_DECAY]
+        return [*rates, features_setting(features.meanings)]
+    exploring = [EPSILON, EPSILON_DECAY, optimistic_start(world, chosen), BONUS]
+    choice = exploration_choice(world, chosen, with_bonus=True)
+    return [ALPHA, ALPHA_DECAY, gamma, choice, *exploring]
+
+
+def action_label(world: World, state: int, action: int) -> str:
+    name = world.layout.action_name(state, action)
+    if not world.grid:
+        return name
+    return ARROWS[COMPASS.index(name)] if name in COMPASS else "exit"
 
 
 def choice_name(world: World, state: int, action: int) -> str:
-    name = world.layout.action_name(state, action)
-    if world.grid:
-        name = ARROWS[COMPASS.index(name)] if name in COMPASS else "exit"
-    return f"{world.layout.state_name(state)} {name}"
+    return f"{world.layout.state_name(state)} {action_label(world, state, action)}"
 
 
 class WorldFooting(Footing):
+    """With `features`, Q is their weighted sum; without, it is a table."""
+
     values: QTable | LinearQ
 
-    def __init__(self, world: World, store: str, settings: Settings, seed: int) -> None:
-        self.world, self.store = world, store
+    def __init__(
+        self, world: World, settings: Settings, seed: int, features: FeatureSet | None
+    ) -> None:
+        self.world, self.store = world, "features" if features else "table"
         self.env = new_walk(world.mdp, settings.get("horizon", world.step_limit), seed)
         self.max_actions = world.mdp.max_actions
-        self.trace_capacity = min(world.legal.size, _LONGEST_TRACE)
-        self.features = {}
-        if store == "table":
+        self.trace_capacity = min(world.legal.size, LONGEST_TRACE)
+        self.features = features.meanings if features else {}
+        if features:
+            self.enabled = np.ones(len(self.features), bool)
+            self.weights = np.zeros(len(self.features))
+            self.values = LinearQ(features.table(), self.enabled, self.weights, Experience.new())
+        else:
             self.values = new_q_table(world, settings["initial"])
             self.weights = self.values.entries
-        elif world.grid:
-            self.features, self.enabled = FEATURES, np.ones(len(FEATURES), bool)
-            self.weights = np.zeros(len(FEATURES))
-            features = grid_features(world.grid)
-            self.values = LinearQ(features, self.enabled, self.weights, Experience.new())
-        else:
-            raise RlplayError(f"This agent does not suit {world.name}: {NEEDS_A_MAP}.")
 
     def retune(self, settings: Settings) -> None:
         super().retune(settings)
         if isinstance(self.values, QTable):
-            self.values.rates.bonus = settings["bonus"]
+            self.bonus = self.values.rates.bonus = settings["bonus"]
 
     def q_table(self, weights: Floats) -> Floats:
         if isinstance(self.values, QTable):

@@ -50,8 +50,3 @@ class QTable(NamedTuple):
 def new_q_table(world: World, initial: float) -> QTable:
     shape = world.legal.shape
     return QTable(np.full(shape, float(initial)), np.zeros(shape, np.int64), Curiosity.new())
-
-
-def largest_reward(world: World) -> float:
-    """A hopeful starting value, which makes an agent try everything."""
-    return max(0.0, float(world.mdp.reward.max()))

@@ -1,0 +1,35 @@
+"""Where an agent gets named features of the states and actions of a world."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from rlplay.agents.learner import Learner
+from rlplay.agents.worlds.grid_features import FEATURES, grid_features
+from rlplay.errors import RlplayError
+from rlplay.kernels.records import Floats
+from rlplay.rules.games import Game, World
+
+
+class FeatureSet(NamedTuple):
+    meanings: dict[str, str]  # by name
+    table: Callable[[], Floats]  # [states, max_actions, features], made only when it is needed
+
+
+class FeatureLearner(Learner):
+    """An agent that can use features. A subclass brings its own by overriding `feature_set`."""
+
+    @classmethod
+    def feature_set(cls, world: World) -> FeatureSet:
+        if not world.grid:
+            raise RlplayError("its features read a map, and this game has none")
+        return FeatureSet(FEATURES, partial(grid_features, world.grid, world.gamma))
+
+    @classmethod
+    def lack_of_features(cls, game: Game) -> str | None:
+        try:
+            if isinstance(game, World):
+                cls.feature_set(game)
+        except RlplayError as lack:
+            return str(lack)
+        return None
