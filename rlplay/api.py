@@ -9,8 +9,11 @@ import numpy as np
 from rlplay.agents.checkers.judge import as_loan
 from rlplay.agents.checkers.player import Budget, Player
 from rlplay.agents.learner import Learner
-from rlplay.agents.registry import find_agent, settle
+from rlplay.agents.own.loading import learner_for, load_agent, use_code
+from rlplay.agents.registry import AGENTS, AS_TYPED, find_agent, is_own, settle
 from rlplay.agents.settings import SaveName, SomeOf
+from rlplay.arena.playoff import Playoff
+from rlplay.arena.standings import Standings
 from rlplay.errors import RlplayError
 from rlplay.kernels.state import Arrays
 from rlplay.rules.catalog import load_game
@@ -26,22 +29,26 @@ from rlplay.training.run import Run
 __all__ = [
     "Budget",
     "CheckersGame",
+    "Playoff",
     "Position",
     "RlplayError",
     "Run",
+    "Standings",
     "load",
     "load_game",
     "new_replay",
     "new_run",
     "player",
+    "playoff",
     "save",
     "train",
+    "use_code",
 ]
 
 
 def new_run(
     game: str | Path | Game,
-    agent: str | type[Learner],
+    agent: str | Path | type,
     settings: Mapping[str, Any] | None = None,
     *,
     seed: int | None = None,
@@ -49,7 +56,7 @@ def new_run(
 ) -> Run:
     """An agent that has not learned yet. A setting that names a save looks for it in `saves`."""
     game = load_game(game) if isinstance(game, str | Path) else game
-    learner = find_agent(agent) if isinstance(agent, str) else agent
+    learner = _learner(agent)
     settled = settle(learner, game, settings or {})
     loans = {
         setting.name: _borrow(game, setting, settled[setting.name], saves)
@@ -61,7 +68,7 @@ def new_run(
 
 def train(
     game: str | Path | Game,
-    agent: str | type[Learner],
+    agent: str | Path | type,
     *,
     steps: int | None = None,
     episodes: int | None = None,
@@ -103,6 +110,21 @@ def load(name: str | Path, *, saves: str | Path | None = None) -> Run:
 def player(run: Run, seed: int | None = None) -> Player:
     """A checkers agent, ready to think about positions."""
     return Player(run.learner.judge(), seed)
+
+
+def playoff(
+    *entrants: str | Path, workers: int | None = None, scheduler: str | None = None, **terms: Any
+) -> Standings:
+    """Hold a tournament, and write its reports. `terms` are those of `Playoff.enter`."""
+    return Playoff.enter(entrants, **terms).play(workers, scheduler)
+
+
+def _learner(agent: str | Path | type) -> type[Learner]:
+    """A built-in agent's name, a Python file's, or a class of the user's."""
+    if isinstance(agent, type):
+        return agent if issubclass(agent, Learner) else learner_for(agent)
+    is_new = is_own(str(agent)) and agent not in AS_TYPED and str(agent).lower() not in AGENTS
+    return load_agent(str(agent)) if is_new else find_agent(str(agent))
 
 
 def _borrow(game: Game, setting: SaveName, name: str, saves: str | Path | None) -> Arrays:

@@ -17,6 +17,7 @@ from rlplay.rules.environment import Choice, Environment
 from rlplay.rules.games import Game, World
 
 Loans = Mapping[str, Arrays]  # what was borrowed from other saves, by the setting that names each
+MAX_MEMORY_BYTES = 2**28
 
 
 class Row(NamedTuple):
@@ -43,7 +44,7 @@ class Eligible(NamedTuple):
 
 
 class Learner(ABC):
-    """One agent on one game. All that it learns must be inside `env` and `agent`."""
+    """One agent on one game. All that it learns must be in `env`, `agent` or `memory`."""
 
     name: ClassVar[str]
     about: ClassVar[str]
@@ -78,6 +79,15 @@ class Learner(ABC):
     def is_sound(self, playing: bool) -> bool:
         """Whether state read from a save hangs together, beyond what each part checks itself."""
         return True
+
+    def memory(self) -> Arrays:
+        """What it has learned that has no fixed size, and so cannot be inside its parts."""
+        return {}
+
+    def recall(self, saved: Arrays) -> None:
+        """Take up what `memory` gave, which may come from a file."""
+        if saved:
+            raise RlplayError("its state does not fit its agent")
 
     def advance(self, progress: Progress, steps: int, episodes: int) -> None:
         advance(self.env, self.agent, progress, steps, episodes)

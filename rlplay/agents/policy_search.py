@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from rlplay.agents.checkers import features as checkers_features
 from rlplay.agents.checkers.footing import OPENING, OPPONENT, CheckersFooting
 from rlplay.agents.checkers.judge import Judge, shared
 from rlplay.agents.checkers.search import new_search
@@ -41,7 +40,7 @@ class PolicySearch(FeatureLearner):
         self.footing: Footing = (
             WorldFooting(game, settings, seed, self.feature_set(game))
             if isinstance(game, World)
-            else CheckersFooting(game, "features", settings, seed, loans)
+            else CheckersFooting(game, "features", settings, seed, loans, self.board_features())
         )
         trying = self.footing.weights
         kept = np.zeros_like(trying)
@@ -74,7 +73,7 @@ class PolicySearch(FeatureLearner):
             horizon = HORIZON.at(min(game.step_limit, max(100, len(game.legal) * 2)))
             features = features_setting(cls.feature_set(game).meanings)
             return [GAMMA.at(game.gamma), NUDGE, TRIAL, horizon, features, START]
-        features = features_setting(checkers_features.FEATURES)
+        features = features_setting(cls.board_features().meanings)
         return [GAMMA, NUDGE.at(0.05), TRIAL.at(60), OPPONENT, OPENING, features, START]
 
     @classmethod

@@ -26,9 +26,21 @@ _LEARNERS: tuple[type[Learner], ...] = (
     DynaQ,
 )
 AGENTS = {learner.name: learner for learner in _LEARNERS}
+AS_TYPED: dict[str, type[Learner]] = {}  # users' own agents, by the paths that they gave
+
+
+def is_own(name: str) -> bool:
+    """Whether `name` is that of an agent in a user's Python file."""
+    return name.lower().endswith(".py")
 
 
 def find_agent(name: str) -> type[Learner]:
+    """It never imports, because `name` may come from a save."""
+    if name in AS_TYPED:
+        return AS_TYPED[name]
+    if is_own(name) and name.lower() not in AGENTS:
+        file = name.rpartition(":")[2]
+        raise RlplayError(f"It needs its author's code. If you trust that, add --code {file}")
     if name.lower() not in AGENTS:
         raise unknown("agent", name, AGENTS)
     return AGENTS[name.lower()]

@@ -55,7 +55,7 @@ class TdLearner(FeatureLearner):
         self.footing: Footing = (
             WorldFooting(game, settings, seed, self.feature_set(game) if store != "table" else None)
             if isinstance(game, World)
-            else CheckersFooting(game, store, settings, seed, loans)
+            else CheckersFooting(game, store, settings, seed, loans, self.board_features())
         )
         self.env = self.footing.env
         self.agent = TemporalDifference(
@@ -70,7 +70,7 @@ class TdLearner(FeatureLearner):
     def declare(cls, game: Game, chosen: Settings) -> list[Setting]:
         store = (cls.fixed | chosen)["values"]
         if not isinstance(game, World):
-            return checkers_td_settings(store)
+            return checkers_td_settings(store, cls.board_features())
         return world_td_settings(game, chosen, cls.feature_set(game) if store != "table" else None)
 
     def retune(self) -> None:

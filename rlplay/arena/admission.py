@@ -1,25 +1,35 @@
 """The test that a submission must pass to be entered. `rlplay check` runs the same one."""
 
 import shutil
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+import numpy as np
+from msgspec.structs import astuple
+
 from rlplay.agents.checkers.player import Budget
+from rlplay.agents.own.loading import file_of
+from rlplay.agents.registry import is_own
 from rlplay.arena.cards import profile_of
+from rlplay.arena.host import DESCRIBE, Description
 from rlplay.arena.plan import DEFAULT_MS, GRACE_MS, Card, Entrant
-from rlplay.arena.programs import START_UP_SECONDS, ForfeitError, Program
+from rlplay.arena.programs import START_UP_SECONDS, ForfeitError, Program, start
 from rlplay.arena.seats import ask_for_move
 from rlplay.arena.stable import Mind, digest_of, mind_of
-from rlplay.arena.submissions import Submission
+from rlplay.arena.submissions import MANIFEST, Submission
 from rlplay.errors import RlplayError
 from rlplay.folders import BUILT_IN_GAMES
 from rlplay.rules.catalog import load_game
 from rlplay.rules.checkers.game import CheckersGame
-from rlplay.rules.checkers.position import START, Position
-from rlplay.rules.games import Game
-from rlplay.storage.reading import BadSaveError, read_run
+from rlplay.rules.checkers.position import Position
+from rlplay.rules.game_files import parse_game
+from rlplay.rules.games import Game, World
+from rlplay.storage.reading import BadSaveError, read_header, read_run
 
 NEEDS_CONSENT = "it is code, which runs only with --run-code"
+_LONGEST_DESCRIPTION = 2**25
 # White to move, a forced double jump, a man about to crown, and kings that can go backwards.
 _TRIALS = ("W:W21-32:B1-8,10-12,14", "B:W14,23,32:B1,9", "W:W6,30:B12,20", "B:WK10,K30:BK18,K27")
 
@@ -41,12 +51,18 @@ def admit(submission: Submission, run_code: bool) -> Admitted:
         raise RlplayError(submission.problem)
     if (submission.code or submission.command) and not run_code:
         raise RlplayError(NEEDS_CONSENT)
-    source = str(submission.source.resolve())
-    if submission.save is None:
-        admitted = admit_program(submission.name, submission.command, source)
-        _try_out(Program(submission.command, source))
-    else:
-        admitted = _admit_save(submission.name, submission.save.resolve())
+    try:
+        if submission.save:
+            admitted = _admit_save(submission.name, submission.save.resolve(), submission.code)
+        else:
+            folder = str(submission.source.resolve())
+            admitted = admit_program(submission.name, submission.command, folder)
+            with closing(start(admitted.entrant)) as program:
+                _try_out(program)
+    except BadSaveError as error:
+        raise RlplayError(error.reason) from error
+    except ForfeitError as error:
+        raise RlplayError(f"it {error}") from error
     card = admitted.entrant.card
     card.author, card.notes = submission.author or card.author, submission.notes
     return admitted
@@ -62,26 +78,42 @@ def admit_program(name: str, command: tuple[str, ...], folder: str | None = None
     return Admitted(entrant, standard_checkers())
 
 
-def _admit_save(name: str, path: Path) -> Admitted:
-    try:
+def _admit_save(name: str, path: Path, code: Path | None) -> Admitted:
+    agent = read_header(path).agent
+    entrant = Entrant(name, "save", str(path), digest_of(path))
+    if not is_own(agent):
         run = read_run(path)
-    except BadSaveError as error:
-        raise RlplayError(error.reason) from error
-    profile = profile_of(run)
-    entrant = Entrant(
-        name, "save", str(path), digest_of(path), weights=profile.weights, card=profile.card
-    )
-    return Admitted(entrant, run.game, mind_of(run))
+        profile = profile_of(run)
+        entrant.weights, entrant.card = profile.weights, profile.card
+        return Admitted(entrant, run.game, mind_of(run))
+    if not (code := code or file_of(agent)):
+        needed = agent.rpartition(":")[2]
+        raise RlplayError(f"it needs {needed}: put both in a folder with a {MANIFEST} naming them")
+    entrant.kind, entrant.folder = "code", str(code.parent)
+    entrant.command, entrant.digest = [str(path), str(code)], entrant.digest + digest_of(code)
+    return _admit_code(entrant)
+
+
+def _admit_code(entrant: Entrant) -> Admitted:
+    """In a world, all that it will do is known once it has said which actions it thinks best."""
+    with closing(start(entrant, _LONGEST_DESCRIPTION)) as program:
+        try:
+            reply = program.ask(DESCRIBE, START_UP_SECONDS)
+            profile, best = astuple(msgspec.json.decode(reply, type=Description))
+            game = parse_game(profile.game_source, profile.game)
+            entrant.weights, entrant.card = profile.weights, profile.card
+            if isinstance(game, World):
+                chosen = np.frombuffer(best, np.uint8).reshape(game.legal.shape) != 0
+                return Admitted(entrant, game, chosen & game.legal)
+        except (ValueError, RecursionError) as error:
+            raise ForfeitError("wrote to standard output, where its replies go") from error
+        _try_out(program)
+    return Admitted(entrant, game)
 
 
 def _try_out(program: Program) -> None:
     budget = Budget(ms=DEFAULT_MS)
-    try:
-        ask_for_move(program, CheckersGame(START), budget, START_UP_SECONDS)
-        for fen in _TRIALS:
-            game = CheckersGame(Position.from_fen(fen))
-            ask_for_move(program, game, budget, (DEFAULT_MS + GRACE_MS) / 1000)
-    except ForfeitError as error:
-        raise RlplayError(f"it {error}") from error
-    finally:
-        program.close()
+    ask_for_move(program, CheckersGame(), budget, START_UP_SECONDS)
+    for fen in _TRIALS:
+        game = CheckersGame(Position.from_fen(fen))
+        ask_for_move(program, game, budget, (DEFAULT_MS + GRACE_MS) / 1000)

@@ -30,7 +30,9 @@ def profile_of(run: Run) -> Profile:
         parent=run.biography.parent,
         command=command_for(run),
     )
-    learned = run.tables.q if isinstance(run.game, World) else run.learner.judge().weights
+    learned = run.learner.memory().get("attributes")
+    if learned is None:
+        learned = run.tables.q if isinstance(run.game, World) else run.learner.judge().weights
     weights = hashlib.sha256(np.ascontiguousarray(learned).data).hexdigest()
     return Profile(card, weights, run.game.name, run.game.source)
 

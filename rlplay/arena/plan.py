@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from rlplay.agents.checkers.player import Budget
+from rlplay.rules.checkers.pieces import Colour
+from rlplay.rules.checkers.position import START, Position
 
 Format = Literal["round-robin", "gauntlet", "knockout", "league"]
 Kind = Literal["save", "random", "material", "program", "code"]
@@ -37,7 +39,7 @@ class Entrant(Struct):
     source: str = ""  # where its file or folder is
     digest: str = ""  # of its files
     depth: int = 0  # how far material-N looks
-    command: list[str] = []  # what starts a program
+    command: list[str] = []  # what starts a program; for code, its save and its Python file
     folder: str | None = None  # where a program runs
     weights: str = ""  # a digest of what it has learned
     starter: str = ""  # the starter that has the same weights
@@ -109,6 +111,14 @@ class Played(Struct, omit_defaults=True):
     forfeit: bool = False
     returns: tuple[float, float] = (0.0, 0.0)  # in a world
     ms: tuple[float, float] = (0.0, 0.0)  # the mean time of a program's moves
+
+    @property
+    def winner(self) -> Colour | None:
+        return None if self.score == 0.5 else Colour.BLACK if self.score else Colour.WHITE
+
+    @property
+    def start(self) -> Position:
+        return Position.from_fen(self.opening) if ":" in self.opening else START
 
     def points(self, entrant: int) -> float:
         return self.score if entrant == self.fixture.black else 1 - self.score

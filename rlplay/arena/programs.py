@@ -2,17 +2,24 @@
 
 import queue
 import subprocess
+import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO
 
+from rlplay.arena.plan import Entrant
 from rlplay.arena.warden import end_family, tell_warden
 from rlplay.errors import RlplayError
+from rlplay.folders import PACKAGE
 
 START_UP_SECONDS = 30.0
 _LONGEST_REPLY = 1000
 _MOST_CHATTER = 2**20  # bytes on standard error, for each reply
+_HOST = """import sys
+sys.path.append(sys.argv[1])
+from rlplay.arena.host import host
+host(*sys.argv[2:])"""
 _FLOODED = "flooded its output"
 
 
@@ -24,10 +31,15 @@ class SilenceError(ForfeitError):
     """It did not answer in time."""
 
 
+def start(entrant: Entrant, longest_reply: int = _LONGEST_REPLY) -> "Program":
+    command = entrant.command
+    if entrant.kind == "code":  # -P: a file of theirs called random.py must not hide Python's
+        command = [sys.executable, "-B", "-P", "-c", _HOST, str(PACKAGE.parent), *command]
+    return Program(command, entrant.folder, longest_reply)
+
+
 class Program:
-    def __init__(
-        self, command: Sequence[str], folder: str | None = None, longest_reply: int = _LONGEST_REPLY
-    ) -> None:
+    def __init__(self, command: Sequence[str], folder: str | None, longest_reply: int) -> None:
         pipe = subprocess.PIPE
         try:
             self._process = subprocess.Popen(

@@ -5,8 +5,7 @@ import re
 import sys
 import time
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from typing import TextIO
@@ -81,16 +80,8 @@ class Engine:
         return f"{thought.move} {thought.value:.4f}" if self._with_values else str(thought.move)
 
 
-@contextmanager
-def private_output() -> Iterator[TextIO]:
-    """Yields standard output, and sends whatever else is printed to standard error."""
-    replies = sys.stdout
-    with redirect_stdout(sys.stderr):
-        yield replies
-
-
-def serve(answer: Callable[[str], str], replies: TextIO) -> None:
-    """Answer each line of standard input. A bad one gets `none`, and an error message."""
+def serve(answer: Callable[[str], str], replies: TextIO, forgiving: bool = True) -> None:
+    """Answer each line of standard input. If `forgiving`, a bad one gets `none` and a message."""
     gc.freeze()  # a full collection takes longer than many a move
     while line := sys.stdin.buffer.readline(_MAX_REQUEST_BYTES):
         if not line.strip():
@@ -102,6 +93,8 @@ def serve(answer: Callable[[str], str], replies: TextIO) -> None:
                 raise RlplayError(f"A request must be under {_MAX_REQUEST_BYTES >> 10} KiB.")
             reply = answer(line.decode("utf-8-sig", errors="replace"))
         except RlplayError as error:
+            if not forgiving:
+                raise
             print("rlplay:", printable(str(error)), file=sys.stderr, flush=True)
             reply = NO_MOVE
         print(reply, file=replies, flush=True)

@@ -70,7 +70,7 @@ class Ratings:
             for _ in range(30):
                 there = self._best + reach * way
                 excess = self._loss(there) - self._least_loss - allowed
-                reach -= excess / (self._slope(there) @ way)
+                reach -= excess / float(self._slope(there) @ way)
                 if abs(excess) < 1e-3:
                     break
             ends.append(float(contrast @ (self._best + reach * way) * ELO))

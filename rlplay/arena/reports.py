@@ -12,6 +12,8 @@ from rlplay.arena import wording
 from rlplay.arena.journal import RESULTS
 from rlplay.arena.page import report_page
 from rlplay.arena.standings import Standings
+from rlplay.rules.checkers.game import Outcome
+from rlplay.rules.checkers.pdn_writer import format_pdn, result_of
 from rlplay.storage.files import write_csv, write_output
 
 PAGE = "report.html"
@@ -22,6 +24,8 @@ def write_reports(standings: Standings, folder: Path) -> None:
     rows = [{k: v for k, v in row.items() if k != "card"} for row in results["standings"]]
     write_csv(folder / "standings.csv", [rows[0], *(row.values() for row in rows)])
     write_csv(folder / "games.csv", _game_rows(standings))
+    if standings.plan.is_checkers:
+        write_output(folder / "games.pdn", "".join(_as_pdn(standings)).encode())
     write_output(folder / PAGE, report_page(standings).encode())
     # Last, because its presence says that the playoff is finished.
     write_output(folder / RESULTS, json.dumps(results, indent=1).encode())
@@ -57,6 +61,21 @@ def as_json(standings: Standings, folder: Path) -> dict[str, Any]:
         "matches": matches,
         "out": str(folder),
     }
+
+
+def _as_pdn(standings: Standings) -> Iterator[str]:
+    plan = standings.plan
+    for game in standings.games:
+        fixture = game.fixture
+        tags = {
+            "Event": f"{plan.game} {plan.terms.format}",
+            "Round": f"{fixture.round + 1}.{fixture.number + 1}",
+            "Black": plan.entrants[fixture.black].name,
+            "White": plan.entrants[fixture.white].name,
+            "Termination": game.reason,
+        }
+        result = result_of(Outcome(game.winner, game.reason))
+        yield format_pdn(tags, game.moves.split(), result, game.start)
 
 
 def _game_rows(standings: Standings) -> Iterator[Iterable[object]]:

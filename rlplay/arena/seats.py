@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rlplay.agents.checkers.player import Budget
 from rlplay.arena.plan import PATIENCE_MS, Plan
-from rlplay.arena.programs import START_UP_SECONDS, ForfeitError, Program, SilenceError
+from rlplay.arena.programs import START_UP_SECONDS, ForfeitError, Program, SilenceError, start
 from rlplay.arena.protocol import format_request
 from rlplay.errors import RlplayError
 from rlplay.rules.checkers.game import CheckersGame
@@ -46,8 +46,7 @@ class Seats:
             return
         if self._silent_starts[number] >= _SILENT_STARTS:
             raise SilenceError(f"did not start within {START_UP_SECONDS:g} s in earlier games")
-        entrant = self._plan.entrants[number]
-        self._programs[number] = Program(entrant.command, entrant.folder)
+        self._programs[number] = start(self._plan.entrants[number])
         try:
             self.ask(number, CheckersGame(), max(START_UP_SECONDS, self._seconds))
         except SilenceError:

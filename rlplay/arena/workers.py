@@ -14,8 +14,6 @@ from contextlib import ExitStack, redirect_stderr, suppress
 from multiprocessing.connection import Connection
 from typing import Any, Generic, Self, TypeVar
 
-import loky
-
 from rlplay.errors import RlplayError
 
 Shared = TypeVar("Shared")
@@ -31,6 +29,8 @@ installed: dict[str, Any] = {}  # in each process: what the jobs of each Workers
 
 def cores() -> int:
     """How many this process may use, which in a container can be fewer than the machine has."""
+    import loky  # slow to import, and `rlplay train` needs none of it
+
     return int(loky.cpu_count())
 
 
@@ -105,6 +105,8 @@ class Workers(Generic[Shared]):
             )
             return executor
         if self._processes:
+            import loky
+
             far_end, lifeline = multiprocessing.Pipe(duplex=False)
             stack.enter_context(far_end)
             stack.enter_context(lifeline)

@@ -8,7 +8,17 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from rlplay.cli import checkers, engine, listing, playoffs, replaying, showing, training, watching
+from rlplay.cli import (
+    checkers,
+    engine,
+    listing,
+    playoffs,
+    replaying,
+    showing,
+    templates,
+    training,
+    watching,
+)
 from rlplay.errors import RlplayError
 from rlplay.text import printable
 
@@ -28,6 +38,7 @@ app.command(showing.show)
 app.command(playoffs.playoff)
 app.command(playoffs.check)
 app.command(engine.engine)
+app.command(templates.new)
 app.command(checkers.app)
 
 
@@ -40,7 +51,14 @@ def _launch(
     ascii_only: Annotated[
         bool, Parameter(name="--ascii", help="Draw the app in ASCII alone, as $RLPLAY_ASCII does.")
     ] = False,
+    code: Annotated[
+        list[Path] | None, Parameter(help="Run this Python file, to use your own agents' saves.")
+    ] = None,
 ) -> None:
+    for path in code or []:
+        from rlplay.agents.own.loading import use_code
+
+        use_code(path)
     if ascii_only:
         os.environ["RLPLAY_ASCII"] = "1"
     if saves:

@@ -1,13 +1,30 @@
 """Arguments that several commands share."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from rlplay.errors import RlplayError
 
+
+def _load_if_own(_: type, names: str | Sequence[str]) -> None:
+    """Typing a Python file's name is asking for it to be run."""
+    for name in [names] if isinstance(names, str) else names:
+        if name.lower().endswith(".py"):
+            from rlplay.agents.own.loading import load_agent
+
+            load_agent(name)
+
+
 GameName = Annotated[str, Parameter(help="A built-in game, a name in ./games, or a path.")]
-AgentName = Annotated[str, Parameter(help="An agent from `rlplay list`.")]
+AgentName = Annotated[
+    str,
+    Parameter(
+        help="An agent from `rlplay list`, or your own: FILE.py or approx-q:FILE.py.",
+        validator=_load_if_own,
+    ),
+]
 SaveName = Annotated[str, Parameter(help="A starter, a name in ./saves, or a path.")]
 Seed = Annotated[int | None, Parameter(help="Fixes the luck. Without it, one is picked and shown.")]
 Json = Annotated[bool, Parameter(name="--json", help="Print one JSON object and nothing else.")]

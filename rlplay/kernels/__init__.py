@@ -62,6 +62,14 @@ def part(*, derived: tuple[str, ...] = ()) -> Callable[[C], C]:
     return mark
 
 
+class InPython:
+    """A base for a part that calls a user's code. A kernel that is handed one runs uncompiled."""
+
+
+class NotCompilableError(Exception):
+    """Raised by the backend when it meets such a part."""
+
+
 class Kernel(Generic[P, R]):
     """A way into compiled code. The first call compiles it, or loads it from the cache."""
 
@@ -76,7 +84,11 @@ class Kernel(Generic[P, R]):
         return cast(Callable[P, R], dispatcher(self._function))
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        return self._dispatcher(*args, **kwargs)
+        try:
+            return self._dispatcher(*args, **kwargs)
+        except NotCompilableError:
+            pass
+        return self.uncompiled(*args, **kwargs)
 
     def uncompiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
         """Run the same code in Python, where any object with the right methods will do."""

@@ -25,7 +25,7 @@ from numba.extending import (
 
 from rlplay.errors import RlplayError
 from rlplay.folders import PACKAGE, cache_folder
-from rlplay.kernels import Mark, bits, send_marks_to
+from rlplay.kernels import InPython, Mark, NotCompilableError, bits, send_marks_to
 from rlplay.kernels.linking import LinkOnlyCompiler
 
 # Kernels never allocate, so they can do without reference counts, which cost more than the work.
@@ -57,6 +57,8 @@ class _Fields(NamedTupleAttribute):  # type: ignore[misc]
 
 
 def _type_of_part(value: tuple[Any, ...], context: Any) -> PartType:
+    if isinstance(value, InPython):
+        raise NotCompilableError
     return PartType([typeof_impl(field, context) for field in value], type(value))
 
 

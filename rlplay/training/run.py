@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlplay.agents.learner import Learner, Loans
+from rlplay.agents.learner import MAX_MEMORY_BYTES, Learner, Loans
 from rlplay.agents.loop import new_progress
 from rlplay.agents.registry import settle
 from rlplay.agents.settings import Setting, Settings, overlay
 from rlplay.errors import RlplayError
-from rlplay.kernels import state
+from rlplay.kernels import InPython, state
 from rlplay.kernels.records import Record
 from rlplay.rules.environment import NO_ACTION
 from rlplay.rules.games import Checkers, Game, World
@@ -28,6 +28,7 @@ from rlplay.training.truth import Measures, Truth
 FOREVER = 2**61
 MAX_SEED = 2**63 - 1
 SLICE_SECONDS = 0.02
+_MEMORY = "memory."
 
 
 class DivergedError(RlplayError):
@@ -94,7 +95,10 @@ class Run:
         self.learner = agent(game, settle(agent, game, settings or {}), self.seed, self.loans)
         self.progress = new_progress()
         self.biography = Biography(dict(self.settings))
-        self.ladder = Ladder(game) if isinstance(game, Checkers) else None
+        self.ladder: Ladder | None = None
+        # Over a user's code, the ladder's searches would take far longer than the learning.
+        if isinstance(game, Checkers) and not isinstance(self.learner.judge(), InPython):
+            self.ladder = Ladder(game)
         self.origin: Origin | None = None
         self._slice_steps = 64
         self._ledger = Ledger.new()
@@ -167,13 +171,14 @@ class Run:
 
     def change_world(self, world: World) -> None:
         """Go on in an edited world of the same size, with all that has been learned."""
-        before, learned = self.game, self.state()
+        before, learned = self.game, state.views(self._parts())
         if not isinstance(before, World) or before.legal.shape != world.legal.shape:
             raise RlplayError("A run can move only to a world of the same size.")
         learner = type(self.learner)(world, self.settings, self.seed, self.loans)
+        learner.recall(self.learner.memory())
         with self._keeping_regret():
             self.game, self.learner = world, learner
-            for name, view in self.state().items():
+            for name, view in state.views(self._parts()).items():
                 view[...] = learned[name]
         assert isinstance(learner.env, Walk)
         here = learner.env.now.state
@@ -274,12 +279,17 @@ class Run:
             self.advance_briefly(int(goals[0]) - done[0], int(goals[1]) - done[1])
 
     def state(self) -> state.Arrays:
-        """Live views of all that learning changes."""
-        return state.views(self._parts())
+        """All that learning changes: live views of the parts, and the learner's memory."""
+        memory = {_MEMORY + name: array for name, array in self.learner.memory().items()}
+        return state.views(self._parts()) | memory
 
     def restore(self, saved: Mapping[str, Any]) -> None:
         """Take up `saved` state, which may come from a file, and so is checked."""
-        state.restore(self._parts(), saved)
+        memory = {name: array for name, array in saved.items() if name.startswith(_MEMORY)}
+        if sum(array.nbytes for array in memory.values()) > MAX_MEMORY_BYTES:
+            raise RlplayError(f"its memory is over {MAX_MEMORY_BYTES >> 20} MiB")
+        state.restore(self._parts(), {k: v for k, v in saved.items() if k not in memory})
+        self.learner.recall({k.removeprefix(_MEMORY): np.asarray(v) for k, v in memory.items()})
         playing = bool(self.progress.clock.playing)
         if (playing and not self.learner.env.action_count()) or not self.learner.is_sound(playing):
             raise RlplayError("its episode in hand is impossible")

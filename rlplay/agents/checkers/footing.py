@@ -1,8 +1,11 @@
 """A model-free agent's footing in checkers."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from rlplay.agents.checkers.afterstates import Afterstates
 from rlplay.agents.checkers.features import FEATURES
-from rlplay.agents.checkers.judge import from_loan, material_judge, new_judge
+from rlplay.agents.checkers.judge import Judge, from_loan, material_judge, new_judge
 from rlplay.agents.checkers.search import new_search
 from rlplay.agents.checkers.sparring import SELF_PLAY, Sparring, new_sparring, opening_of
 from rlplay.agents.footing import Footing, features_setting
@@ -40,7 +43,15 @@ TABLE_SIZE = Number(
 )
 
 
-def checkers_td_settings(store: str) -> list[Setting]:
+class BoardFeatures(NamedTuple):
+    meanings: dict[str, str]  # by name
+    new_judge: Callable[[], Judge]
+
+
+BUILT_IN = BoardFeatures(FEATURES, lambda: new_judge("features"))
+
+
+def checkers_td_settings(store: str, features: BoardFeatures) -> list[Setting]:
     alpha, alpha_decay, gamma, epsilon = {
         "table": (1.0, 0, 0.98, 0.2),
         "features": (0.01, 200_000, 1.0, 0.05),
@@ -49,7 +60,7 @@ def checkers_td_settings(store: str) -> list[Setting]:
     rates = [ALPHA.at(alpha), ALPHA_DECAY.at(alpha_decay), GAMMA.at(gamma), EPSILON.at(epsilon)]
     extras: dict[str, list[Setting]] = {
         "table": [TABLE_SIZE],
-        "features": [features_setting(FEATURES)],
+        "features": [features_setting(features.meanings)],
     }
     return [*rates, EPSILON_DECAY, OPPONENT, OPENING, *extras.get(store, [])]
 
@@ -60,13 +71,22 @@ class CheckersFooting(Footing):
     trace_capacity = 1024
 
     def __init__(
-        self, game: Checkers, store: str, settings: Settings, seed: int, loans: Loans
+        self,
+        game: Checkers,
+        store: str,
+        settings: Settings,
+        seed: int,
+        loans: Loans,
+        features: BoardFeatures = BUILT_IN,
     ) -> None:
         self.store = store
-        self.judge = new_judge(store, settings.get("table_size", 0))
+        named = store == "features"
+        self.judge = (
+            features.new_judge() if named else new_judge(store, settings.get("table_size", 0))
+        )
         self.values = Afterstates(new_search(self.judge), Experience.new())
         self.weights, self.enabled = self.judge.weights, self.judge.enabled
-        self.features = FEATURES if store == "features" else {}
+        self.features = features.meanings if named else {}
         rival = settings["opponent"]
         opponent = material_judge() if rival in _DEPTHS else from_loan(loans.get("opponent", {}))
         opening = opening_of(game, settings["opening"])

@@ -9,7 +9,7 @@ import numpy as np
 from rlplay.agents.checkers import features, patterns
 from rlplay.agents.checkers.table import NOWHERE, PositionTable, new_position_table
 from rlplay.errors import RlplayError
-from rlplay.kernels import part
+from rlplay.kernels import InPython, part
 from rlplay.kernels.bits import count_bits
 from rlplay.kernels.records import Flags, Floats32, Ints
 from rlplay.kernels.state import Arrays, restore
@@ -80,14 +80,14 @@ def material_judge() -> Judge:
 
 def shared(judge: Judge) -> Judge:
     """The same weights, for use on another thread."""
-    indices, amounts = _scratch()
-    return judge._replace(indices=indices, amounts=amounts)
+    return judge._replace(indices=judge.indices.copy(), amounts=judge.amounts.copy())
 
 
 def frozen(judge: Judge) -> Judge:
     """A copy that further learning does not change."""
     table = judge.table._replace(tags=judge.table.tags.copy())
-    return Judge(judge.kind, judge.weights.copy(), table, judge.enabled.copy(), *_scratch())
+    weights, enabled = judge.weights.copy(), judge.enabled.copy()
+    return shared(judge)._replace(weights=weights, table=table, enabled=enabled)
 
 
 def _scratch() -> tuple[Ints, Floats32]:
@@ -97,6 +97,8 @@ def _scratch() -> tuple[Ints, Floats32]:
 
 def as_loan(judge: Judge) -> Arrays:
     """The judge as plain arrays, for a save that learns against it to carry."""
+    if isinstance(judge, InPython):
+        raise RlplayError("An agent that needs its own code cannot be an opponent in training.")
     kind, weights, table, enabled, *_ = frozen(judge)
     return {"kind": np.array([kind]), "weights": weights, "tags": table.tags, "enabled": enabled}
 

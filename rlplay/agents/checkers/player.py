@@ -10,7 +10,7 @@ import numpy as np
 from rlplay.agents.checkers.judge import DECIDED, Judge, shared
 from rlplay.agents.checkers.search import MAX_DEPTH, WIN, Search, new_search, proceed, route
 from rlplay.errors import RlplayError
-from rlplay.kernels import Kernel
+from rlplay.kernels import InPython, Kernel
 from rlplay.rules.checkers.board import fingerprint
 from rlplay.rules.checkers.game import CheckersGame
 from rlplay.rules.checkers.history import History
@@ -58,6 +58,7 @@ class Player:
     def __init__(self, judge: Judge, seed: int | None = None) -> None:
         self.judge = shared(judge)
         self._search = new_search(self.judge, memo_bits=19)
+        self._stride = 4 if isinstance(judge, InPython) else _NODES_BETWEEN_LOOKS
         self._random = random.Random(seed)
 
     def warm_up(self) -> None:
@@ -128,11 +129,11 @@ class Player:
         last_depth = budget.depth if not timed else MAX_DEPTH if history.now.move_count > 1 else 2
         shuffle, now.nodes, now.best_move = self._random.getrandbits(40), 0, 0
         for depth in range(first_depth, last_depth + 1):
-            done = _search(search, history, depth, shuffle, _NODES_BETWEEN_LOOKS)
+            done = _search(search, history, depth, shuffle, self._stride)
             while not done:
                 if depth > first_depth and (time.perf_counter() >= deadline or stop()):
                     return depth - 1
-                done = _search(search, history, -1, shuffle, _NODES_BETWEEN_LOOKS)
+                done = _search(search, history, -1, shuffle, self._stride)
             now.best_score = search.frames[0].best
             if timed and (WIN - abs(now.best_score) <= depth or time.perf_counter() >= deadline):
                 return depth

@@ -1,9 +1,10 @@
-"""Where an agent gets named features of the states and actions of a world."""
+"""Where an agent gets named features of a world's states and actions, or of a board."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from rlplay.agents.checkers.footing import BUILT_IN, BoardFeatures
 from rlplay.agents.learner import Learner
 from rlplay.agents.worlds.grid_features import FEATURES, grid_features
 from rlplay.errors import RlplayError
@@ -17,13 +18,17 @@ class FeatureSet(NamedTuple):
 
 
 class FeatureLearner(Learner):
-    """An agent that can use features. A subclass brings its own by overriding `feature_set`."""
+    """An agent that can use features. A subclass brings its own by overriding these."""
 
     @classmethod
     def feature_set(cls, world: World) -> FeatureSet:
         if not world.grid:
             raise RlplayError("its features read a map, and this game has none")
         return FeatureSet(FEATURES, partial(grid_features, world.grid, world.gamma))
+
+    @classmethod
+    def board_features(cls) -> BoardFeatures:
+        return BUILT_IN
 
     @classmethod
     def lack_of_features(cls, game: Game) -> str | None:

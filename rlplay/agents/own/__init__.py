@@ -1,0 +1,1 @@
+"""Agents and features that users write in plain Python. docs/own-agent.md is their manual."""
