@@ -151,6 +151,6 @@ class TdLambda(TdLearner):
             store, fading = STORE, LAMBDA
         else:
             store = OneOf(STORE.name, STORE.help, "patterns", options=(*STORE.options, "patterns"))
-            fading = LAMBDA.at(0.7)
+            fading = LAMBDA.at(0.6)
         values = store.parse(chosen.get("values", store.default))
         return [*super().declare(game, chosen | {"values": values}), fading, METHOD, TRACES, store]

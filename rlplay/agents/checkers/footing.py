@@ -55,7 +55,7 @@ def checkers_td_settings(store: str, features: BoardFeatures) -> list[Setting]:
     alpha, alpha_decay, gamma, epsilon = {
         "table": (1.0, 0, 0.98, 0.2),
         "features": (0.01, 200_000, 1.0, 0.05),
-        "patterns": (0.008, 10_000_000, 1.0, 0.05),
+        "patterns": (0.008, 10_000_000, 1.0, 0.15),
     }[store]
     rates = [ALPHA.at(alpha), ALPHA_DECAY.at(alpha_decay), GAMMA.at(gamma), EPSILON.at(epsilon)]
     extras: dict[str, list[Setting]] = {

@@ -11,7 +11,7 @@ from rlplay.agents.checkers.table import NOWHERE, PositionTable, new_position_ta
 from rlplay.errors import RlplayError
 from rlplay.kernels import InPython, part
 from rlplay.kernels.bits import count_bits
-from rlplay.kernels.records import Flags, Floats32, Ints
+from rlplay.kernels.records import Flags, Floats32, Indices
 from rlplay.kernels.state import Arrays, restore
 from rlplay.rules.checkers.board import Board
 
@@ -27,7 +27,7 @@ class Judge(NamedTuple):
     weights: Floats32
     table: PositionTable
     enabled: Flags  # which named features count
-    indices: Ints  # the weights that the last board touched,
+    indices: Indices  # the weights that the last board touched,
     amounts: Floats32  # and how strongly
 
     def activate(self, board: Board) -> int:
@@ -35,8 +35,9 @@ class Judge(NamedTuple):
         if self.kind == PATTERNS:
             return patterns.match(board, self.indices, self.amounts)
         if self.kind == TABLE:
-            self.indices[0], self.amounts[0] = self.table.find(board), 1
-            return 0 if self.indices[0] == NOWHERE else 1
+            slot = self.table.find(board)
+            self.indices[0] = max(slot, 0)
+            return 0 if slot == NOWHERE else 1
         if self.kind == MATERIAL:
             own, other, kings = board
             self.amounts[0] = count_bits(own & ~kings) - count_bits(other & ~kings)
@@ -90,9 +91,9 @@ def frozen(judge: Judge) -> Judge:
     return shared(judge)._replace(weights=weights, table=table, enabled=enabled)
 
 
-def _scratch() -> tuple[Ints, Floats32]:
+def _scratch() -> tuple[Indices, Floats32]:
     size = max(patterns.MAX_ACTIVE, _FEATURE_COUNT)
-    return np.arange(size, dtype=np.int64), np.zeros(size, np.float32)
+    return np.arange(size, dtype=np.uint32), np.ones(size, np.float32)
 
 
 def as_loan(judge: Judge) -> Arrays:

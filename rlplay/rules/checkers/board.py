@@ -73,10 +73,21 @@ def turn_round(board: Board) -> Board:
 def jumpers(board: Board) -> int:
     """The pieces of the side to move that can capture."""
     own, other, kings = board
-    empty = ALL_SQUARES & ~(own | other)
-    forwards = (other >> 4 & empty >> 8) | (other >> 5 & empty >> 10)
-    backwards = (other << 4 & empty << 8) | (other << 5 & empty << 10)
-    return own & (forwards | kings & backwards)
+    return _able_to_jump(own, own & kings, other, ALL_SQUARES & ~(own | other))
+
+
+@compiled
+def is_threatened(board: Board) -> bool:
+    """Whether the other side could capture if it were their turn."""
+    own, other, kings = board
+    return _able_to_jump(other & kings, other, own, ALL_SQUARES & ~(own | other)) != 0
+
+
+@compiled
+def _able_to_jump(going_up: int, going_down: int, prey: int, empty: int) -> int:
+    upwards = (prey >> 4 & empty >> 8) | (prey >> 5 & empty >> 10)
+    downwards = (prey << 4 & empty << 8) | (prey << 5 & empty << 10)
+    return going_up & upwards | going_down & downwards
 
 
 @compiled
