@@ -12,6 +12,7 @@ from rlplay.agents.checkers.search import MAX_DEPTH, WIN, Search, new_search, pr
 from rlplay.errors import RlplayError
 from rlplay.kernels import InPython, Kernel
 from rlplay.rules.checkers.board import fingerprint
+from rlplay.rules.checkers.endings import solved_endings
 from rlplay.rules.checkers.game import CheckersGame
 from rlplay.rules.checkers.history import History
 from rlplay.rules.checkers.position import Move, Position
@@ -62,8 +63,8 @@ class Player:
         self._random = random.Random(seed)
 
     def warm_up(self) -> None:
-        """Compile now, so that it is not on the first move's clock."""
-        self.think(CheckersGame())
+        """Compile and solve the small endings now, so that neither is on the first move's clock."""
+        self.think(CheckersGame(), Budget(ms=0.01))
 
     def think(
         self, game: CheckersGame, budget: Budget | None = None, stop: Callable[[], bool] = bool
@@ -121,8 +122,10 @@ class Player:
         first_depth: int,
     ) -> int:
         """Search ever deeper, leaving the answer in the cursor. Returns the depth completed."""
-        search, history, now = self._search, game.history, self._search.now
         timed = budget.ms is not None
+        if timed and not len(self._search.endings):
+            self._search = self._search._replace(endings=solved_endings())
+        search, history, now = self._search, game.history, self._search.now
         if timed != now.selective:  # an exact search cannot trust what a selective one remembered
             now.selective, now.era = timed, np.uint64(self._random.getrandbits(64))
         deadline = started + (budget.ms or float("inf")) / 1000

@@ -2,7 +2,7 @@
 
 The search keeps its own stack, one Frame a ply, so it can stop after any node and go on later. That
 is how a caller holds it to a time limit. To a set depth it is exact. When `selective`, it spends
-less on moves that look poor and so sees further.
+less on moves that look poor and on lines that look settled, and so sees further.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 
 from rlplay.agents.checkers.judge import DECIDED, Judge
 from rlplay.kernels import compiled, compiled_once, part
-from rlplay.kernels.bits import scramble
+from rlplay.kernels.bits import count_bits, scramble
 from rlplay.kernels.records import Ints, Record, Records
 from rlplay.rules.checkers.board import (
     CAPTURED,
@@ -21,10 +21,12 @@ from rlplay.rules.checkers.board import (
     fingerprint,
     is_quiet,
     is_reversible,
+    is_threatened,
     legal_moves,
     origin,
     play,
 )
+from rlplay.rules.checkers.endings import DRAW, MOST_PIECES, Entries, index_of
 from rlplay.rules.checkers.history import DRAWN_AFTER_PLIES, History
 
 WIN = 1000.0  # less the plies that it takes
@@ -35,6 +37,9 @@ _SLIVER = 2.0**-20  # the width of a window that only asks "is it better?"
 _EXACT, _AT_LEAST, _AT_MOST = range(3)
 _REDUCED, _SCOUTING, _FULL = range(3)
 _FIRST = 2**60
+# A selective search drops a ply for each such margin by which a board is clear of the window.
+_MARGIN_ABOVE, _MARGIN_BELOW = 0.15, 0.3
+_HOPE_IN_A_DRAW = 1 / 16  # of the judge's score, so that it still presses a fallible opponent
 
 
 class Frame(Record):
@@ -74,7 +79,7 @@ class Cursor(Record):
     era: np.uint64  # mixed into every key: changing it empties the table at no cost
 
 
-@part(derived=("frames", "moves", "ranks", "memos", "merit", "trail", "now"))
+@part(derived=("frames", "moves", "ranks", "memos", "merit", "trail", "endings", "now"))
 class Search(NamedTuple):
     judge: Judge
     frames: Records[Frame]
@@ -83,6 +88,7 @@ class Search(NamedTuple):
     memos: Records[Memo]  # empty for a search that must not remember
     merit: Ints  # by side and route: how often that move has refuted a line
     trail: np.ndarray  # the keys of the game's last positions, then of the line in hand
+    endings: Entries  # the solved endings, which only a selective search consults
     now: Cursor
 
     def new_game(self) -> None:
@@ -127,6 +133,7 @@ def new_search(judge: Judge, memo_bits: int = 0) -> Search:
         Memo.array(1 << memo_bits if memo_bits else 0),
         np.zeros(2 * 35 * 4, np.int64),
         np.zeros(DRAWN_AFTER_PLIES + _MAX_PLIES, np.uint64),
+        np.zeros(0, np.uint8),
         Cursor.new(),
     )
 
@@ -187,6 +194,11 @@ def _arrive(search: Search, ply: int) -> bool:
             if search.trail[here - back] == key:
                 return True  # a side that can repeat once can repeat again
 
+    selective = search.now.selective
+    if selective and ply > 0 and count_bits(frame.own | frame.other) <= MOST_PIECES:
+        frame.best = _solved(search, board, ply)
+        return True
+
     if (quiet and frame.depth <= 0) or ply == _MAX_PLIES - 1:
         frame.best = search.judge.score(board)
         return True
@@ -196,8 +208,11 @@ def _arrive(search: Search, ply: int) -> bool:
         memo = search.memos[key & np.uint64(len(search.memos) - 1)]
         if memo.key == key:
             favourite = int(memo.route)
-            if _answers(memo, frame, ply, search.now.selective):
+            if _answers(memo, frame, ply, selective):
                 return True
+
+    if selective and quiet and frame.beta - frame.alpha <= 2 * _SLIVER and _shorten(search, frame):
+        return True
 
     frame.count = legal_moves(board, search.moves[ply])
     frame.best, frame.floor = ply - WIN, frame.alpha
@@ -215,6 +230,29 @@ def _arrive(search: Search, ply: int) -> bool:
         search.ranks[ply, index] = rank
     _take_next_move(search, ply)
     return frame.count == 0
+
+
+@compiled
+def _solved(search: Search, board: Board, ply: int) -> float:
+    entry = int(search.endings[index_of(board)])
+    if entry == DRAW:
+        return search.judge.score(board) * _HOPE_IN_A_DRAW
+    win = WIN - ply - (entry - 1)
+    return -win if entry % 2 else win
+
+
+@compiled
+def _shorten(search: Search, frame: Frame) -> bool:
+    """Look less far where the judge is clear about the answer. True if no depth is left."""
+    board = frame.own, frame.other, frame.kings
+    frame.best = search.judge.score(board)
+    if abs(frame.beta) > DECIDED:
+        return False
+    margins = (frame.alpha - frame.best) / _MARGIN_BELOW
+    if frame.best > frame.beta:
+        margins = 0 if is_threatened(board) else (frame.best - frame.beta) / _MARGIN_ABOVE
+    frame.depth -= min(int(margins), frame.depth // 2 + 2)
+    return frame.depth <= 0
 
 
 @compiled
@@ -252,8 +290,6 @@ def _descend(search: Search, ply: int) -> None:
     depth = frame.depth - 1
     if frame.stage == _REDUCED:
         depth -= 1 + (frame.tried >= 4 and depth > 3)
-    elif search.now.selective and frame.count == 1:
-        depth += 1  # a forced move costs no depth
     beta = frame.beta if frame.stage == _FULL else frame.alpha + _SLIVER
     idle = frame.idle + 1 if is_reversible(board, move) else 0
     _set_frame(search.frames[ply + 1], play(board, move), idle, depth, -beta, -frame.alpha)
