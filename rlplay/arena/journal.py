@@ -4,7 +4,7 @@ import itertools
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -56,9 +56,12 @@ def earlier_playoffs() -> list[Path]:
 
 def new_folder(game: str) -> Path:
     stem = f"{re.sub(r'[^A-Za-z0-9]+', '-', game)[:40]}-{datetime.now():%Y-%m-%d-%H%M}"
+    with _writing_in(PLAYOFFS):
+        PLAYOFFS.mkdir(exist_ok=True)
     for number in itertools.count(1):
         folder = PLAYOFFS / (stem if number == 1 else f"{stem}-{number}")
-        if not folder.exists():
+        with _writing_in(folder), suppress(FileExistsError):
+            folder.mkdir()
             break
     return folder
 

@@ -14,7 +14,7 @@ Index = Annotated[int, Meta(ge=0)]
 
 MAX_ENTRANTS = 512
 MAX_GAMES = 100_000  # in one pairing
-DEFAULT_MS = 100  # when an entrant is code
+DEFAULT_MS = 10  # when an entrant is code
 GRACE_MS = 1000
 PATIENCE_MS = 10_000  # for a program's move, when the budget is a depth
 EXTRA_PAIRS = 3

@@ -26,6 +26,7 @@ from rlplay.training.run import MAX_SEED
 
 _QUICK_DEPTH = 3  # up to here, a game costs less than sending it to a worker
 _QUICK_BATCH = 20
+_SLOW_DEPTH = 10  # from here, a game takes too long to wait for after Ctrl-C
 _MAX_GRACE_MS = 60_000
 
 
@@ -124,13 +125,15 @@ class Playoff:
         def stop() -> bool:
             return bool(watch and watch(event.played / event.expected))
 
+        # Threads cannot be killed, and on a clock their waits for the GIL are lost thinking.
+        processes = timed or plan.terms.depth >= _SLOW_DEPTH
+        is_quick = not plan.is_checkers or not (
+            timed or has_code or plan.terms.depth > _QUICK_DEPTH
+        )
+        size = _QUICK_BATCH if is_quick else 1
         with journal.recording(self.folder) as record:
-            # Threads would wait on each other for the GIL, and on a clock that is lost thinking.
-            with Workers(Referees(self.stable), workers, scheduler, processes=timed) as team:
+            with Workers(Referees(self.stable), workers, scheduler, processes) as team:
                 while (pairings := event.unplayed()) and not stop():
-                    size = (
-                        1 if timed or has_code or plan.terms.depth > _QUICK_DEPTH else _QUICK_BATCH
-                    )
                     for _, games in team.run(Referees.play, _batches(pairings, size), stop):
                         record(games)
                         event.add(games)

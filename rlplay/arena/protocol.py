@@ -1,4 +1,4 @@
-"""The engine line protocol: a position and a limit in, a move out. docs/playoffs.md defines it."""
+"""The engine line protocol: a position and a limit in, a move out. docs/own-agent.md defines it."""
 
 import gc
 import re

@@ -52,6 +52,12 @@ def as_json(standings: Standings, folder: Path) -> dict[str, Any]:
         "format": plan.terms.format,
         "seed": plan.terms.seed,
         "games": len(standings.games),
+        "seeding_games": sum(
+            len(m.games)
+            for each in standings.rounds
+            if each.stage == "seeding"
+            for m in each.matches
+        ),
         "finished": all(each.is_over for each in standings.rounds),
         "standings": rows,
         "too_close": [[upper.name, lower.name] for upper, lower in standings.too_close],

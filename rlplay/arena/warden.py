@@ -39,6 +39,8 @@ def _warden() -> "subprocess.Popen[bytes]":
 
 
 def _keep_watch() -> None:
+    if sys.platform != "win32" and os.fork():
+        return  # as an orphan, it outlives a worker that is killed along with its children
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     living: set[int] = set()
     for line in sys.stdin:

@@ -34,6 +34,12 @@ def cores() -> int:
     return int(loky.cpu_count())
 
 
+def worker_count(wanted: int | None) -> int:
+    if wanted is not None and not 1 <= wanted <= MAX_WORKERS:
+        raise RlplayError(f"The workers must number from 1 to {MAX_WORKERS:,}, not {wanted}.")
+    return wanted or cores()
+
+
 class Workers(Generic[Shared]):
     """Calls `function(shared, job)` for each job. Use it in a `with` block.
 
@@ -50,9 +56,7 @@ class Workers(Generic[Shared]):
         scheduler: str | None = None,
         processes: bool = False,
     ) -> None:
-        if count is not None and not 1 <= count <= MAX_WORKERS:
-            raise RlplayError(f"The workers must number from 1 to {MAX_WORKERS:,}, not {count}.")
-        self.count = count or cores()
+        self.count = worker_count(count)
         self._shared, self._scheduler, self._processes = shared, scheduler, processes
         self._token = f"rlplay-{secrets.token_hex(8)}"
 

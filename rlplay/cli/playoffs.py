@@ -34,7 +34,7 @@ def playoff(
     ] = None,
     depth: Annotated[int | None, Parameter(help="Plies to look ahead. The default is 1.")] = None,
     ms: Annotated[
-        float | None, Parameter(help="Time a move. The default with code entrants is 100.")
+        float | None, Parameter(help="Time a move. The default with code entrants is 10.")
     ] = None,
     grace: Annotated[float, Parameter(help="How many ms late a program's move may be.")] = 1000,
     finalists: Annotated[int | None, Parameter(help="How many reach a league's knockout.")] = None,
@@ -55,8 +55,10 @@ def playoff(
     from rlplay.arena.playoff import Playoff
     from rlplay.arena.reports import PAGE
     from rlplay.arena.reports import as_json as results_of
+    from rlplay.arena.workers import worker_count
     from rlplay.cli.progress import progress_bar, stop_requests
 
+    workers = worker_count(workers)
     with progress_bar("admitting the entrants") as show:
         held = Playoff.enter(
             entrants,
