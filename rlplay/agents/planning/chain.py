@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rlplay.kernels import Kernel, compiled
 from rlplay.kernels.records import Flags, Floats, Ints32
@@ -11,71 +12,131 @@ from rlplay.rules.mdp import Mdp
 PRECISION = 1e-12  # relative to each value, so that far corners of a maze are right too
 _NEGLIGIBLE = 1e-280  # smaller numbers are slow to multiply
 _LEAK = 2e-15  # keeps the equations solvable when an exit is less likely than a rounding error
+Places = NDArray[np.uint32]  # unsigned, which spares a check at every look-up
 
 
 class Chain(NamedTuple):
-    """Row i is the equation of state `order[i]`, already solved for its own V."""
+    """Equations, each already solved for its own V. States go by their rank in a Ranking."""
 
-    order: Ints32
     gain: Floats  # [rows]
-    first: Ints32  # [rows + 1]
-    next_state: Ints32
+    first: Places  # [rows + 1]: where each row's terms begin
+    there: Places
     weight: Floats
-    slot: Ints32  # [states], scratch: where the row in hand lists each state
 
 
-def new_chain(mdp: Mdp, order: Ints32) -> Chain:
-    states, room = len(order), len(mdp.next_state)
-    first, slot = np.zeros(states + 1, np.int32), np.empty(states, np.int32)
-    return Chain(order, np.zeros(states), first, np.empty(room, np.int32), np.empty(room), slot)
+class Ranking(NamedTuple):
+    """The order of a sweep. Keeping the equations in this order keeps the processor's cache warm."""
+
+    states: Ints32  # by rank
+    ranks: Ints32  # by state
+
+
+def new_chain(rows: int, terms: int) -> Chain:
+    first = np.zeros(rows + 1, np.uint32)
+    return Chain(np.empty(rows), first, np.empty(terms, np.uint32), np.empty(terms))
+
+
+def chain_of(mdp: Mdp, ranking: Ranking, policy: Floats, gamma: float) -> Chain:
+    """A row for each state."""
+    chain = new_chain(len(policy), len(mdp.next_state))
+    _link(chain, mdp, ranking, policy, gamma, np.full(len(policy), -1, np.int32))
+    return chain
+
+
+def options_of(mdp: Mdp, ranking: Ranking, gamma: float) -> Chain:
+    """`max_actions` rows for each state: its equation under each action."""
+    options = new_chain(len(mdp.first_outcome) - 1, len(mdp.next_state))
+    _link_each(options, mdp, ranking, gamma, np.full(len(ranking.states), -1, np.int32))
+    return options
+
+
+@Kernel
+def _link(
+    chain: Chain, mdp: Mdp, ranking: Ranking, policy: Floats, gamma: float, slots: Ints32
+) -> None:
+    for row, state in enumerate(ranking.states):
+        chain.gain[row], chain.first[row + 1] = 0.0, chain.first[row]
+        for action in range(mdp.action_counts[state]):
+            if policy[state, action]:
+                _add_action(chain, row, mdp, ranking, state, action, policy[state, action], slots)
+        _solve_for_itself(chain, row, gamma)
+
+
+@Kernel
+def _link_each(chain: Chain, mdp: Mdp, ranking: Ranking, gamma: float, slots: Ints32) -> None:
+    row = 0
+    for state in ranking.states:
+        for action in range(mdp.max_actions):
+            chain.gain[row], chain.first[row + 1] = -np.inf, chain.first[row]
+            if action < mdp.action_counts[state]:
+                chain.gain[row] = 0.0
+                _add_action(chain, row, mdp, ranking, state, action, 1.0, slots)
+                _solve_for_itself(chain, row, gamma)
+            row += 1
+
+
+@compiled
+def _add_action(
+    chain: Chain,
+    row: int,
+    mdp: Mdp,
+    ranking: Ranking,
+    state: int,
+    action: int,
+    share: float,
+    slots: Ints32,  # where each state was last listed, so that a row lists it once
+) -> None:
+    pair = state * mdp.max_actions + action
+    start, end = np.int64(chain.first[row]), np.int64(chain.first[row + 1])
+    for outcome in range(mdp.first_outcome[pair], mdp.first_outcome[pair + 1]):
+        chance = share * mdp.probability[outcome]
+        chain.gain[row] += chance * mdp.reward[outcome]
+        if mdp.next_state[outcome] != state:
+            there = ranking.ranks[mdp.next_state[outcome]]
+            if slots[there] < start:
+                slots[there], chain.there[end], chain.weight[end] = end, there, 0.0
+                end += 1
+            chain.weight[slots[there]] += chance
+    chain.first[row + 1] = end
+
+
+@compiled
+def _solve_for_itself(chain: Chain, row: int, gamma: float) -> None:
+    """V = r + γ·(stay·V + rest) becomes V = (r + γ·rest) / (1 − γ·stay)."""
+    leaving = 0.0
+    for term in range(chain.first[row], chain.first[row + 1]):
+        leaving += chain.weight[term]
+    scale = 1 / (1 - gamma + gamma * leaving)
+    for term in range(chain.first[row], chain.first[row + 1]):
+        chain.weight[term] *= gamma * scale
+    if chain.gain[row]:
+        chain.gain[row] *= scale
+
+
+@compiled
+def right_side(chain: Chain, row: int, values: Floats) -> float:
+    total: float = chain.gain[row]
+    for term in range(chain.first[row], chain.first[row + 1]):
+        total += chain.weight[term] * values[chain.there[term]]
+    return total
 
 
 @compiled
 def has_moved(old: float, new: float, noise: float) -> bool:
     change = abs(new - old)
-    return change == np.inf or change > PRECISION * abs(new) + noise + _NEGLIGIBLE
+    return (change == np.inf) | (change > PRECISION * abs(new) + noise + _NEGLIGIBLE)
 
 
 @Kernel
-def link(chain: Chain, mdp: Mdp, policy: Floats, gamma: float, values: Floats) -> None:
-    """Write the equations of `policy`. A state in which it does nothing keeps its value."""
-    for state in range(len(values)):
-        chain.slot[state] = -1
-    end = 0
-    for row, state in enumerate(chain.order):
-        start, acts, gain, leaving = end, False, 0.0, 0.0
-        for action in range(mdp.action_counts[state]):
-            if policy[state, action] == 0:
-                continue
-            acts, pair = True, state * mdp.max_actions + action
-            for outcome in range(mdp.first_outcome[pair], mdp.first_outcome[pair + 1]):
-                chance = policy[state, action] * mdp.probability[outcome]
-                gain += chance * mdp.reward[outcome]
-                there = mdp.next_state[outcome]
-                if there != state:
-                    leaving += chance
-                    if chain.slot[there] < start:
-                        chain.slot[there], chain.next_state[end], chain.weight[end] = end, there, 0
-                        end += 1
-                    chain.weight[chain.slot[there]] += gamma * chance
-        stays = 1 / (1 - gamma + gamma * leaving)
-        for place in range(start, end):
-            chain.weight[place] *= stays
-        chain.gain[row] = values[state] if not acts else gain * stays if gain else 0.0
-        chain.first[row + 1] = end
-
-
-@Kernel
-def relax(chain: Chain, values: Floats, sweeps: int) -> None:
+def relax(chain: Chain, values: Floats, sweeps: int, backwards: bool) -> None:
     """Gauss–Seidel sweeps, until nothing moves."""
     for _ in range(sweeps):
         moved = False
-        for row, state in enumerate(chain.order):
-            total = chain.gain[row]
-            for place in range(np.uint32(chain.first[row]), np.uint32(chain.first[row + 1])):
-                total += chain.weight[place] * values[np.uint32(chain.next_state[place])]
-            moved |= has_moved(values[state], total, 0.0)
-            values[state] = 0.0 if abs(total) < _NEGLIGIBLE else total
+        for step in range(len(values)):
+            row = np.uint32(len(values) - 1 - step if backwards else step)
+            total = right_side(chain, row, values)
+            moved |= has_moved(values[row], total, 0.0)
+            values[row] = 0.0 if abs(total) < _NEGLIGIBLE else total
         if not moved:
             return
 
@@ -84,9 +145,9 @@ def solve_directly(chain: Chain, gamma: float) -> Floats:
     """The values by elimination, for when γ is so near 1 that sweeps would crawl."""
     from scipy.sparse import csr_array
 
-    size, end, rows = len(chain.order), chain.first[-1], np.argsort(chain.order)
-    entries = chain.weight[:end], chain.next_state[:end], chain.first
-    weights, gain = csr_array(entries, shape=(size, size))[rows], chain.gain[rows]
+    gain, end = chain.gain, chain.first[-1]
+    entries = chain.weight[:end], chain.there[:end].view(np.int32), chain.first.view(np.int32)
+    weights = csr_array(entries, shape=(len(gain), len(gain)), copy=True)
     values = np.where(np.isinf(gain), gain, 0.0)
     unknown = np.isfinite(values)
     if gamma == 1:

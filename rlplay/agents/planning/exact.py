@@ -15,10 +15,13 @@ from rlplay.agents.planning.bellman import q_from
 from rlplay.agents.planning.chain import (
     PRECISION,
     Chain,
+    Ranking,
+    chain_of,
     has_moved,
-    link,
     new_chain,
+    options_of,
     relax,
+    right_side,
     solve_directly,
 )
 from rlplay.kernels import Kernel
@@ -26,7 +29,8 @@ from rlplay.kernels.records import Flags, Floats, Ints32
 from rlplay.rules.mdp import Mdp
 from rlplay.rules.reach import NEVER, Ways, ways_back
 
-_SWEEPS_A_ROUND = 20
+_STOP = -1  # in place of a chosen action: settle for the floor
+_SWEEPS_A_ROUND = 10
 _SLOW_GAMMA = 0.995  # above this, sweeps alone can take too long
 _LONGEST_WALK = 1e10  # steps; stands in for 1 / (1 − γ) at γ = 1
 
@@ -56,12 +60,12 @@ class Solver:
 
     def policy_values(self, policy: Floats, gamma: float) -> Floats:
         """V(s) = Σ π(a | s) · Q(s, a)"""
-        values, chain = np.zeros(len(self._ends)), new_chain(self.mdp, self._order)
-        link(chain, self.mdp, np.ascontiguousarray(policy, float), float(gamma), values)
+        chain = chain_of(self.mdp, self._ranking, np.ascontiguousarray(policy, float), float(gamma))
         if gamma > _SLOW_GAMMA:
-            return solve_directly(chain, gamma)
-        relax(chain, values, math.ceil(math.log(PRECISION / 100, max(gamma, 0.1))))
-        return values
+            return solve_directly(chain, gamma)[self._ranking.ranks]
+        values = np.zeros(len(self._ends))
+        relax(chain, values, math.ceil(math.log(PRECISION / 100, max(gamma, 0.1))), False)
+        return values[self._ranking.ranks]
 
     def one_of(self, actions: Flags) -> Ints32:
         """For each state, the marked action likeliest to bring the end nearer.
@@ -73,28 +77,32 @@ class Solver:
         _head_for_the_end(self.mdp, actions, distance, chosen)
         return chosen
 
-    def _climb(self, values: Floats, gamma: float) -> Floats:
-        """Raise `values`, which must start no higher than the best, until they are the best."""
-        policy, chain = np.zeros(self._legal.shape), new_chain(self.mdp, self._order)
+    def _climb(self, floor: Floats, gamma: float) -> Floats:
+        """Raise values from a `floor`, which must be no higher than the best, to the best."""
+        values, chosen = floor[self._ranking.states], np.full(len(floor), _STOP, np.int32)
+        options = options_of(self.mdp, self._ranking, gamma)
+        chain = new_chain(len(floor), len(options.weight))
         for rounds in count(1):
-            if not _improve(self.mdp, chain, policy, gamma, values):
+            # A detour round a danger runs against the ranking, so some sweeps go backwards.
+            if not _improve(options, chosen, values, rounds % 2 == 0):
                 break
-            link(chain, self.mdp, policy, gamma, values)
-            relax(chain, values, _SWEEPS_A_ROUND)
+            _follow(chain, options, chosen, values)
+            relax(chain, values, 1, True)
+            relax(chain, values, _SWEEPS_A_ROUND, False)
             if gamma > _SLOW_GAMMA and rounds % self._rounds_between_solves == 0:
                 np.fmax(values, solve_directly(chain, gamma), out=values)
-        return values
+        return values[self._ranking.ranks]
 
     @property
     def _rounds_between_solves(self) -> int:
-        return 10 + math.isqrt(len(self._ends)) // 10
+        return 20 + math.isqrt(len(self._ends)) // 5
 
     @cached_property
     def _ways_back(self) -> Ways:
         return ways_back(self.mdp)
 
     @cached_property
-    def _order(self) -> Ints32:
+    def _ranking(self) -> Ranking:
         """Every state, nearest first to the best way to finish, or else to the best reward."""
         mdp = self.mdp
         prizes = self._ends[mdp.next_state]
@@ -104,7 +112,10 @@ class Solver:
         seeds = np.zeros_like(self._ends)
         seeds[(pairs - 1) // mdp.max_actions] = True
         near, distance = self._ways_back.spread(seeds)
-        return np.concatenate([np.flatnonzero(distance == NEVER).astype(np.int32), near])
+        states = np.concatenate([np.flatnonzero(distance == NEVER).astype(np.int32), near])
+        ranks = np.empty_like(states)
+        ranks[states] = np.arange(len(states))
+        return Ranking(states, ranks)
 
     def _can_avoid_loss(self, rewards: Floats) -> Flags:
         """The states from which some policy never expects to lose, and so is worth 0 or more."""
@@ -126,35 +137,43 @@ class Solver:
 
 
 @Kernel
-def _improve(mdp: Mdp, chain: Chain, policy: Floats, gamma: float, values: Floats) -> bool:
+def _improve(options: Chain, chosen: Ints32, values: Floats, backwards: bool) -> bool:
     """One sweep of V(s) ← max Q(s, a). A tie keeps the old action, so no idle loop can form."""
-    moved = False
-    for state in chain.order:
-        best, best_action, noise, held = -np.inf, 0, 0.0, values[state]
-        for action in range(mdp.action_counts[state]):
-            pair = state * mdp.max_actions + action
-            total = size = leaving = 0.0
-            for outcome in range(mdp.first_outcome[pair], mdp.first_outcome[pair + 1]):
-                chance, there = mdp.probability[outcome], mdp.next_state[outcome]
-                away = chance if there != state else 0.0
-                future = away * gamma * values[there] if away else 0.0
-                total += chance * mdp.reward[outcome] + future
-                size += abs(future)
-                leaving += away
-            stays = 1 / (1 - gamma + gamma * leaving)  # it tries again for as long as it stays put
-            total *= stays
-            if policy[state, action] and total > held:
-                held = total
+    moved, width = False, len(options.gain) // len(values)
+    for step in range(len(values)):
+        rank = len(values) - 1 - step if backwards else step
+        best, best_row = values[rank], _STOP
+        for row in range(rank * width, rank * width + width):
+            total = right_side(options, np.uint32(row), values)
             if total > best:
-                best, best_action, noise = total, action, PRECISION * size * stays
+                best, best_row = total, row
+        if best_row == _STOP or not has_moved(values[rank], best, 0.0):
+            continue
         # Terms that cancel leave rounding errors, which must not pass for progress.
-        if best > values[state] and has_moved(values[state], best, noise):
-            moved = True
-            if has_moved(held, best, noise):
-                for action in range(mdp.max_actions):
-                    policy[state, action] = action == best_action
-            values[state] = best
+        noise = 0.0
+        for term in range(options.first[best_row], options.first[best_row + 1]):
+            noise += 1e-15 * options.weight[term] * abs(values[options.there[term]])
+        if has_moved(values[rank], best, noise):
+            held = chosen[rank]
+            if held == _STOP or (
+                held != best_row and has_moved(right_side(options, held, values), best, noise)
+            ):
+                chosen[rank] = best_row
+            values[rank], moved = best, True
     return moved
+
+
+@Kernel
+def _follow(chain: Chain, options: Chain, chosen: Ints32, values: Floats) -> None:
+    """Copy the chosen rows, to be swept quickly. A state that has chosen none keeps its value."""
+    end = 0
+    for rank, row in enumerate(chosen):
+        chain.gain[rank] = values[rank] if row == _STOP else options.gain[row]
+        if row != _STOP:
+            for term in range(options.first[row], options.first[row + 1]):
+                chain.there[end], chain.weight[end] = options.there[term], options.weight[term]
+                end += 1
+        chain.first[rank + 1] = end
 
 
 @Kernel
