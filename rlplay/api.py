@@ -8,10 +8,10 @@ import numpy as np
 
 from rlplay.agents.checkers.judge import as_loan
 from rlplay.agents.checkers.player import Budget, Player
-from rlplay.agents.learner import Learner
+from rlplay.agents.learner import Learner, Loans
 from rlplay.agents.own.loading import learner_for, load_agent, use_code
 from rlplay.agents.registry import AGENTS, AS_TYPED, find_agent, is_own, settle
-from rlplay.agents.settings import SaveName, SomeOf
+from rlplay.agents.settings import SaveName, Settings, SomeOf
 from rlplay.arena.playoff import Playoff
 from rlplay.arena.standings import Standings
 from rlplay.errors import RlplayError
@@ -25,6 +25,7 @@ from rlplay.storage.policies import find_policy
 from rlplay.storage.shelf import Shelf
 from rlplay.training.replay import Replay
 from rlplay.training.run import Run
+from rlplay.training.solution import Solution, find_method, solve_by_sweeps, solve_exactly
 
 __all__ = [
     "Budget",
@@ -33,6 +34,7 @@ __all__ = [
     "Position",
     "RlplayError",
     "Run",
+    "Solution",
     "Standings",
     "load",
     "load_game",
@@ -41,6 +43,7 @@ __all__ = [
     "player",
     "playoff",
     "save",
+    "solve",
     "train",
     "use_code",
 ]
@@ -58,12 +61,7 @@ def new_run(
     game = load_game(game) if isinstance(game, str | Path) else game
     learner = _learner(agent)
     settled = settle(learner, game, settings or {})
-    loans = {
-        setting.name: _borrow(game, setting, settled[setting.name], saves)
-        for setting in learner.declare(game, settled)
-        if isinstance(setting, SaveName) and settled[setting.name] not in setting.options
-    }
-    return Run(game, learner, settled, seed, loans)
+    return Run(game, learner, settled, seed, _loans(game, learner, settled, saves))
 
 
 def train(
@@ -80,6 +78,27 @@ def train(
     run = new_run(game, agent, settings, seed=seed)
     run.train(steps, episodes, seconds)
     return run
+
+
+def solve(
+    game: str | Path | Game,
+    method: str = "value",
+    settings: Mapping[str, Any] | None = None,
+    *,
+    sweeps: int | None = None,
+    **more_settings: Any,
+) -> Solution:
+    """A world's exact values, or those after `sweeps` synchronous sweeps from zero.
+
+    `method` is value, q-value, policy or evaluate. The last takes a `policy` setting.
+    """
+    planner, chosen = find_method(method), {**(settings or {}), **more_settings}
+    if sweeps is not None:
+        return solve_by_sweeps(new_run(game, planner, chosen, seed=0), sweeps)
+    world = load_game(game) if isinstance(game, str | Path) else game
+    settled = settle(planner, world, chosen)
+    assert isinstance(world, World)
+    return solve_exactly(world, planner, settled, _loans(world, planner, settled, None))
 
 
 def new_replay(
@@ -125,6 +144,16 @@ def _learner(agent: str | Path | type) -> type[Learner]:
         return agent if issubclass(agent, Learner) else learner_for(agent)
     is_new = is_own(str(agent)) and agent not in AS_TYPED and str(agent).lower() not in AGENTS
     return load_agent(str(agent)) if is_new else find_agent(str(agent))
+
+
+def _loans(
+    game: Game, learner: type[Learner], settled: Settings, saves: str | Path | None
+) -> Loans:
+    return {
+        setting.name: _borrow(game, setting, settled[setting.name], saves)
+        for setting in learner.declare(game, settled)
+        if isinstance(setting, SaveName) and settled[setting.name] not in setting.options
+    }
 
 
 def _borrow(game: Game, setting: SaveName, name: str, saves: str | Path | None) -> Arrays:

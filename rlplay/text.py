@@ -1,5 +1,7 @@
 """Numbers and users' text, made fit to print."""
 
+import math
+
 
 def printable(text: str) -> str:
     """`text` with control characters spelled out, so that it cannot drive a terminal."""
@@ -9,7 +11,9 @@ def printable(text: str) -> str:
 def number(value: float, signed: bool = False) -> str:
     """Enough digits to check a sum by hand, with a true minus sign."""
     size = abs(value)
-    if size and not 1e-4 <= size < 1e6:
+    if size == math.inf:
+        digits = "∞"
+    elif size and not 1e-4 <= size < 1e6:
         digits = f"{size:.2e}"
     else:
         digits = f"{size:.{3 if size == 0 or 0.1 <= size < 10 else 5 if size < 0.1 else 2}f}"

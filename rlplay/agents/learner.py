@@ -51,6 +51,7 @@ class Learner(ABC):
     watching_speed: ClassVar[int] = 10  # steps a second at which there is something to see
     steerable: ClassVar[bool] = True  # whether it can learn from actions that it did not choose
     learns_from_records: ClassVar[bool] = True  # whether it has any use with every action given
+    plans: ClassVar[bool] = False  # whether a step is a sweep of a known world, and not a move
     env: Environment
     agent: Agent
 
@@ -91,6 +92,10 @@ class Learner(ABC):
 
     def advance(self, progress: Progress, steps: int, episodes: int) -> None:
         advance(self.env, self.agent, progress, steps, episodes)
+
+    def finished(self) -> bool:
+        """Whether more steps have nothing to show, as when a planner's values have settled."""
+        return False
 
     @abstractmethod
     def q_table(self) -> Floats:

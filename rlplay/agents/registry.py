@@ -4,6 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from rlplay.agents.learner import Learner
+from rlplay.agents.planning.planners import (
+    PolicyEvaluation,
+    PolicyIteration,
+    QValueIteration,
+    ValueIteration,
+)
 from rlplay.agents.policy_search import PolicySearch
 from rlplay.agents.settings import PRESET, Settings, overlay, tidy_names
 from rlplay.agents.td_learners import ApproxQ, QLearning, Sarsa, TdLambda
@@ -24,6 +30,10 @@ _LEARNERS: tuple[type[Learner], ...] = (
     RMax,
     E3,
     DynaQ,
+    ValueIteration,
+    QValueIteration,
+    PolicyEvaluation,
+    PolicyIteration,
 )
 AGENTS = {learner.name: learner for learner in _LEARNERS}
 AS_TYPED: dict[str, type[Learner]] = {}  # users' own agents, by the paths that they gave

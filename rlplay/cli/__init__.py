@@ -15,6 +15,7 @@ from rlplay.cli import (
     playoffs,
     replaying,
     showing,
+    solving,
     templates,
     training,
     watching,
@@ -33,6 +34,7 @@ app.default(watching.home)
 app.command(listing.list_everything, name="list")
 app.command(training.train)
 app.command(training.resume)
+app.command(solving.solve)
 app.command(replaying.replay)
 app.command(showing.show)
 app.command(playoffs.playoff)

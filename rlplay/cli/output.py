@@ -21,8 +21,19 @@ def warn(line: object) -> None:
     print(printable(str(line)), file=sys.stderr)
 
 
-def print_json(result: dict[str, Any]) -> None:
-    print(json.dumps(result, allow_nan=False))
+def print_json(result: dict[str, Any], tables: "Tables | None" = None) -> None:
+    """One object: `result`, and the values, policy and Q of `tables`."""
+    text = json.dumps(result, allow_nan=False)
+    if tables is None:
+        print(text)
+        return
+    from msgspec.json import encode
+
+    # A piece at a time, since a million states would not fit in memory as Python objects.
+    print(text[:-1], encode(tables.values_and_policy()).decode()[1:-1], sep=",", end=',"q":{')
+    for place, piece in enumerate(tables.q_in_pieces()):
+        print("," * bool(place), encode(piece).decode()[1:-1], sep="", end="")
+    print("}}")
 
 
 def print_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

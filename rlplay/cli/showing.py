@@ -39,7 +39,7 @@ def show(
         result["curve"] = {name: array.tolist() for name, array in run.curve._asdict().items()}
         if run.ladder:
             result["strength"] = [entry._asdict() for entry in run.ladder.measurements]
-        print_json(result | (run.tables.as_json() if isinstance(run.game, World) else {}))
+        print_json(result, run.tables if isinstance(run.game, World) else None)
         return
     print_table(path.stem, ("", ""), facts(run))
     print_results(run)
@@ -52,6 +52,8 @@ def print_results(run: "Run") -> None:
 
     if isinstance(run.game, World):
         print_tables(run.tables)
+    if run.learner.plans:
+        say(run.learner.status())
     if weights := run.learner.feature_weights():
         rows = ((name, number(weight, signed=True)) for name, weight in weights.items())
         print_table("", ("feature", "weight"), rows)

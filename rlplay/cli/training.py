@@ -115,7 +115,7 @@ def _train(
     if as_json:
         result: dict[str, Any] = {"steps": run.steps, "episodes": run.episodes, "seconds": spent}
         result |= {"save": path and str(path), "seed": run.seed, "settings": run.settings}
-        print_json(result | (run.tables.as_json() if isinstance(run.game, World) else {}))
+        print_json(result, run.tables if isinstance(run.game, World) else None)
     else:
         print_results(run)
         totals = f"{run.steps:,} steps and {run.episodes:,} episodes"

@@ -8,6 +8,7 @@ state, after the last cell, is where exits lead.
 import re
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -79,11 +80,11 @@ class Grid:
                 )
             origins.add(here)
 
-    @property
+    @cached_property
     def height(self) -> int:
         return int(self.cells.shape[0])
 
-    @property
+    @cached_property
     def width(self) -> int:
         return int(self.cells.shape[1])
 

@@ -1,5 +1,6 @@
 """A finite Markov decision process as arrays, and an episode in one."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,16 @@ class Mdp(NamedTuple):
     reward: Floats  # [outcomes]
     start_states: Ints32  # [starts]
     start_cumulative: Floats  # [starts], rising to 1
+
+
+def outcomes_of(mdp: Mdp, state: int, action: int) -> list[tuple[int, float, float]]:
+    """Each state that an action can lead to, once, with its probability and its mean reward."""
+    pair, sums = state * mdp.max_actions + action, defaultdict[int, list[float]](lambda: [0, 0])
+    for outcome in range(mdp.first_outcome[pair], mdp.first_outcome[pair + 1]):
+        total, chance = sums[int(mdp.next_state[outcome])], float(mdp.probability[outcome])
+        total[0] += chance
+        total[1] += chance * float(mdp.reward[outcome])
+    return [(there, chance, paid / chance) for there, (chance, paid) in sums.items() if chance]
 
 
 class Whereabouts(Record):

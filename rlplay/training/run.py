@@ -16,11 +16,11 @@ from rlplay.agents.registry import settle
 from rlplay.agents.settings import Setting, Settings, overlay
 from rlplay.errors import RlplayError
 from rlplay.kernels import InPython, state
-from rlplay.kernels.records import Record
 from rlplay.rules.environment import NO_ACTION
 from rlplay.rules.games import Checkers, Game, World
 from rlplay.rules.mdp import Walk
 from rlplay.training.curve import Curve, curve_of
+from rlplay.training.regret import Ledger
 from rlplay.training.strength import Ladder
 from rlplay.training.tables import Tables
 from rlplay.training.truth import Measures, Truth
@@ -48,12 +48,6 @@ class WorldEdit(NamedTuple):
 
     step: int
     replaced: str  # the game file of the world before
-
-
-class Ledger(Record):
-    # What the steps so far cost when they were taken, less what they would cost now that γ or the
-    # world has changed.
-    regret: float
 
 
 class Origin(NamedTuple):
@@ -101,7 +95,7 @@ class Run:
             self.ladder = Ladder(game)
         self.origin: Origin | None = None
         self._slice_steps = 64
-        self._ledger = Ledger.new()
+        self.ledger = Ledger()
         self._truth: Truth | None = None
         self._retune()
 
@@ -136,7 +130,9 @@ class Run:
             raise RlplayError("Checkers has too many positions to list.")
         learner = self.learner
         q, values = learner.q_table().copy(), learner.state_values()
-        return Tables(self.game, q, values, learner.fixed_policy())
+        followed = learner.fixed_policy()
+        followed = None if followed is None else followed.copy()
+        return Tables(self.game, q, values, followed, knows_q=followed is None or learner.plans)
 
     @property
     def truth(self) -> Truth:
@@ -151,11 +147,13 @@ class Run:
     @property
     def regret(self) -> float:
         """In a world, the sum over all steps so far of V*(s) − Q*(s, a)."""
-        return max(0.0, float(self._ledger.regret) + self._cost_of_visits())
+        truth, walk = self.truth, self.learner.env
+        cost = truth.cost_of(walk.visits) if isinstance(walk, Walk) else 0.0
+        return max(0.0, self.ledger.settle() + cost)
 
     def measure(self) -> Measures:
         """In a world, how far the agent is from the exact answer."""
-        return self.truth.measure(self.learner, self.regret)
+        return self.truth.measure(self.tables, self.regret)
 
     def change(self, changes: Mapping[str, Any]) -> None:
         """Change live settings, such as alpha, from the next step on."""
@@ -179,7 +177,8 @@ class Run:
         with self._keeping_regret():
             self.game, self.learner = world, learner
             for name, view in state.views(self._parts()).items():
-                view[...] = learned[name]
+                if not name.startswith("ledger."):  # which another thread may be settling
+                    view[...] = learned[name]
         assert isinstance(learner.env, Walk)
         here = learner.env.now.state
         if world.mdp.action_counts[here] != before.mdp.action_counts[here]:
@@ -255,6 +254,7 @@ class Run:
         """Learn until the first of the limits given, and return the seconds that it took.
 
         `watch` hears the share that is done after each slice, and can stop the run with True.
+        A planner that has finished does not use up its seconds.
         """
         limits = {"steps": steps, "episodes": episodes, "seconds": seconds}
         if all(limit is None for limit in limits.values()):
@@ -264,6 +264,7 @@ class Run:
                 raise RlplayError(f"The {name} must be 0 or more, and finite, not {limit}.")
         self.warm_up()
         goals = [FOREVER if limit is None else limit for limit in limits.values()]
+        until_finished = self.learner.plans and steps is None and episodes is None
         begun = self.steps, self.episodes, self.biography.seconds
         while True:
             done = (
@@ -274,12 +275,16 @@ class Run:
             share = max(
                 so_far / goal if goal else 1.0 for so_far, goal in zip(done, goals, strict=True)
             )
+            if until_finished and self.learner.finished():
+                share = 1.0
             if (watch and watch(min(share, 1.0))) or share >= 1:
                 return done[2]
-            self.advance_briefly(int(goals[0]) - done[0], int(goals[1]) - done[1])
+            most = 1 if until_finished else int(goals[0]) - done[0]
+            self.advance_briefly(most, int(goals[1]) - done[1])
 
     def state(self) -> state.Arrays:
         """All that learning changes: live views of the parts, and the learner's memory."""
+        self.ledger.settle()
         memory = {_MEMORY + name: array for name, array in self.learner.memory().items()}
         return state.views(self._parts()) | memory
 
@@ -288,6 +293,7 @@ class Run:
         memory = {name: array for name, array in saved.items() if name.startswith(_MEMORY)}
         if sum(array.nbytes for array in memory.values()) > MAX_MEMORY_BYTES:
             raise RlplayError(f"its memory is over {MAX_MEMORY_BYTES >> 20} MiB")
+        self.ledger.forget_changes()
         state.restore(self._parts(), {k: v for k, v in saved.items() if k not in memory})
         self.learner.recall({k.removeprefix(_MEMORY): np.asarray(v) for k, v in memory.items()})
         playing = bool(self.progress.clock.playing)
@@ -296,17 +302,15 @@ class Run:
 
     def _parts(self) -> dict[str, Any]:
         parts = {"progress": self.progress, "env": self.learner.env, "agent": self.learner.agent}
-        return parts | ({"ledger": self._ledger} if isinstance(self.game, World) else {})
-
-    def _cost_of_visits(self) -> float:
-        walk = self.learner.env
-        return self.truth.cost_of(walk.visits) if isinstance(walk, Walk) else 0.0
+        return parts | ({"ledger": self.ledger.balance} if isinstance(self.game, World) else {})
 
     @contextmanager
     def _keeping_regret(self) -> Iterator[None]:
-        before = self._cost_of_visits()
+        walk = self.learner.env
+        before = self.truth if isinstance(walk, Walk) else None
         yield
-        self._ledger.regret += before - self._cost_of_visits()
+        if before and isinstance(walk, Walk):
+            self.ledger.note(before, self.truth, walk.visits)
 
     def _retune(self) -> None:
         self.learner.retune()

@@ -1,5 +1,6 @@
 """A world's values, Q-table and greedy policy, as arrays and by name."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,7 +12,9 @@ from rlplay.agents.planning.bellman import tied_for_best
 from rlplay.agents.planning.exact import Solver
 from rlplay.kernels.records import Flags, Floats, Ints32
 from rlplay.rules.games import World
-from rlplay.rules.grid import COMPASS, EXIT_ACTION, Cell
+from rlplay.rules.grid import COMPASS, EXIT_ACTION, Cell, Grid
+
+_PIECE = 4096  # states
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,8 @@ class Tables:
     world: World
     q: Floats  # [states, max_actions]; only the entries in `world.legal` mean anything
     values: Floats  # [states]
-    followed: Floats | None = None  # a passive agent's policy; it learns `values`, and no Q
+    followed: Floats | None = None  # the policy that the values are of, if it is not the greedy one
+    knows_q: bool = True  # a passive learner does not tell actions apart
 
     @cached_property
     def greedy(self) -> Flags:
@@ -34,30 +38,44 @@ class Tables:
         return Solver(self.world.mdp).one_of(self.greedy)
 
     def as_json(self) -> dict[str, Any]:
-        """On a grid, `values` and `policy` are rows from the top, with None for a wall.
+        """`values`, `policy` and `q`. JSON has no infinity, so an unbounded value is None."""
+        q = {name: row for piece in self.q_in_pieces() for name, row in piece.items()}
+        return self.values_and_policy() | {"q": q}
 
-        JSON has no infinity, so an unbounded value is None too.
-        """
-        layout, grid = self.world.layout, self.world.grid
-        counts, chosen = self.world.mdp.action_counts.tolist(), self.policy
-        q = {
-            layout.state_name(state): {
-                layout.action_name(state, action): row[action] for action in range(counts[state])
-            }
-            for state, row in enumerate(_finite(self.q).tolist())
-            if counts[state] and self.followed is None
-        }
+    def values_and_policy(self) -> dict[str, Any]:
+        """On a grid, rows from the top, with None for a wall. Otherwise by state name."""
+        layout, grid, chosen = self.world.layout, self.world.grid, self.policy
         if grid is None:
+            counts = self.world.mdp.action_counts
             names = [layout.state_name(state) for state in range(len(counts))]
             policy = {names[s]: layout.action_name(s, a) for s, a in enumerate(chosen) if counts[s]}
             values = dict(zip(names, _finite(self.values).tolist(), strict=True))
-            return {"values": values, "q": q, "policy": policy}
+            return {"values": values, "policy": policy}
         off_limits = np.isin(grid.cells, (Cell.WALL, Cell.CLIFF))
         letters = np.array(list(COMPASS), object)[chosen[:-1].reshape(off_limits.shape)]
         letters[grid.cells == Cell.EXIT] = EXIT_ACTION
         numbers = _finite(self.values[:-1]).reshape(off_limits.shape)
         letters[off_limits] = numbers[off_limits] = None
-        return {"values": numbers.tolist(), "q": q, "policy": letters.tolist()}
+        return {"values": numbers.tolist(), "policy": letters.tolist()}
+
+    def q_in_pieces(self) -> Iterator[dict[str, dict[str, float | None]]]:
+        """Q by state name and action name, for some thousands of states at a time."""
+        layout, counts = self.world.layout, self.world.mdp.action_counts
+        acting = np.flatnonzero(counts)
+        for first in range(0, len(acting) * self.knows_q, _PIECE):
+            states = acting[first : first + _PIECE]
+            rows = _finite(self.q[states]).tolist()
+            yield {
+                layout.state_name(state): dict(zip(self._actions(state, count), row, strict=False))
+                for state, count, row in zip(
+                    states.tolist(), counts[states].tolist(), rows, strict=True
+                )
+            }
+
+    def _actions(self, state: int, count: int) -> Sequence[str]:
+        if count == len(COMPASS) and isinstance(self.world.layout, Grid):
+            return COMPASS
+        return [self.world.layout.action_name(state, action) for action in range(count)]
 
 
 def _finite(numbers: Floats) -> NDArray[Any]:

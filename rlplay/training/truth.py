@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlplay.agents.learner import Learner
-from rlplay.agents.planning.bellman import evenly, q_from, tied_for_best
+from rlplay.agents.planning.bellman import evenly, q_from
 from rlplay.agents.planning.exact import Solver, start_value
 from rlplay.kernels.records import Flags, Floats, Ints
 from rlplay.rules.games import World
@@ -73,12 +72,12 @@ class Truth:
         """The regret of having taken each action so many times."""
         return float(np.einsum("sa,sa->", visits, self.gaps)) if visits.any() else 0.0
 
-    def error_of(self, learner: Learner) -> float:
-        if (policy := learner.fixed_policy()) is None:
-            learned, exact = learner.q_table(), self.optimal.q
+    def error_of(self, tables: Tables) -> float:
+        if (policy := tables.followed) is None:
+            learned, exact = tables.q, self.optimal.q
             counted = self.world.legal & self._in_play[:, None]
         else:
-            learned, exact, counted = learner.state_values(), self.values_of(policy), self._in_play
+            learned, exact, counted = tables.values, self.values_of(policy), self._in_play
         counted = counted & np.isfinite(exact)
         errors = learned[counted] - exact[counted]
         return math.sqrt(np.mean(errors**2)) if errors.size else math.inf
@@ -94,11 +93,10 @@ class Truth:
             return 1.0
         return min(1.0, (value - random) / (best - random))
 
-    def measure(self, learner: Learner, regret: float) -> Measures:
-        policy = learner.fixed_policy()
-        if policy is None:
-            policy = evenly(tied_for_best(learner.q_table(), self.world.legal))
+    def measure(self, tables: Tables, regret: float) -> Measures:
+        """`tables` are copies, so this can run on any thread while the learner goes on."""
+        policy = evenly(tables.greedy) if tables.followed is None else tables.followed
         value = start_value(self.world.mdp, self.values_of(policy))
         wrong = self._in_play & ((policy > 0) & ~self.optimal.greedy).any(axis=1)
         exact = self.optimal_value, self.random_value
-        return Measures(self.error_of(learner), wrong, value, *exact, self.score_of(value), regret)
+        return Measures(self.error_of(tables), wrong, value, *exact, self.score_of(value), regret)

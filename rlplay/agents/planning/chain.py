@@ -25,7 +25,7 @@ class Chain(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """The order of a sweep. Keeping the equations in this order keeps the processor's cache warm."""
+    """The order of a sweep. Equations kept in this order keep the processor's cache warm."""
 
     states: Ints32  # by rank
     ranks: Ints32  # by state
@@ -114,7 +114,7 @@ def _solve_for_itself(chain: Chain, row: int, gamma: float) -> None:
 
 
 @compiled
-def right_side(chain: Chain, row: int, values: Floats) -> float:
+def right_side(chain: Chain, row: int | np.uint32, values: Floats) -> float:
     total: float = chain.gain[row]
     for term in range(chain.first[row], chain.first[row + 1]):
         total += chain.weight[term] * values[chain.there[term]]

@@ -46,8 +46,8 @@ class Solver:
     def optimal_values(self, gamma: float) -> Floats:
         """V*(s) = max over a of Q*(s, a)"""
         gamma = float(gamma)
-        rewards = q_from(self.mdp, np.zeros(len(self._ends)), 0)
-        safe = self._can_avoid_loss(rewards)
+        rewards = self._rewards()
+        safe = self.safe_states()
         floor = np.where(safe, 0.0, rewards.min() / max(1 - gamma, 1 / _LONGEST_WALK))
         if gamma < 1:
             return self._climb(floor, gamma)
@@ -117,9 +117,12 @@ class Solver:
         ranks[states] = np.arange(len(states))
         return Ranking(states, ranks)
 
-    def _can_avoid_loss(self, rewards: Floats) -> Flags:
+    def _rewards(self) -> Floats:
+        return q_from(self.mdp, np.zeros(len(self._ends)), 0)
+
+    def safe_states(self) -> Flags:
         """The states from which some policy never expects to lose, and so is worth 0 or more."""
-        harmless = self._legal & (rewards >= 0)
+        harmless = self._legal & (self._rewards() >= 0)
         losing = ~self._ends & ~harmless.any(axis=1)
         safe: Flags = self._ways_back.spread(losing, harmless, every=True).distance == NEVER
         return safe

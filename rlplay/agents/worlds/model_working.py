@@ -1,7 +1,5 @@
 """Writes out what the model-based agents have learned, and what they did with the last step."""
 
-from collections import defaultdict
-
 from rlplay.agents.learner import Panel, Row
 from rlplay.agents.worlds.dyna import Dyna, Lesson
 from rlplay.agents.worlds.e3 import EXPLORING, WANDERING, ExploreOrExploit
@@ -11,6 +9,7 @@ from rlplay.agents.worlds.model_based import Sample
 from rlplay.agents.worlds.plan import Plan
 from rlplay.kernels.records import Floats
 from rlplay.rules.games import World
+from rlplay.rules.mdp import outcomes_of
 from rlplay.text import number, term
 
 _MOST_ROWS, _MOST_TERMS, _FARTHEST_AIM = 64, 8, 300
@@ -108,7 +107,8 @@ def model_panel(world: World, model: Model, state: int) -> Panel:
     """The truth here is for the person watching. The agent never sees it."""
     rows = []
     for action in range(world.mdp.action_counts[state]):
-        tries, true = model.tries[state, action], _true_outcomes(world, state, action)
+        tries = model.tries[state, action]
+        true = {there: (t, r) for there, t, r in outcomes_of(world.mdp, state, action)}
         seen = (model.outcomes[slot] for slot in model.slots(state, action))
         learned = {int(o.next_state): (o.chance, o.reward) for o in seen}
         likeliest_first = sorted(learned | true, key=lambda there: -(learned | true)[there][0])
@@ -131,17 +131,6 @@ def _pair(outcome: tuple[float, float] | None) -> tuple[str, str]:
     if outcome is None:
         return "·", "·"
     return f"{outcome[0]:.2f}", f"{outcome[1]:.4g}".replace("-", "−")
-
-
-def _true_outcomes(world: World, state: int, action: int) -> dict[int, tuple[float, float]]:
-    mdp, pair = world.mdp, state * world.mdp.max_actions + action
-    chances: dict[int, float] = defaultdict(float)
-    earnings: dict[int, float] = defaultdict(float)
-    for outcome in range(mdp.first_outcome[pair], mdp.first_outcome[pair + 1]):
-        there = int(mdp.next_state[outcome])
-        chances[there] += mdp.probability[outcome]
-        earnings[there] += mdp.probability[outcome] * mdp.reward[outcome]
-    return {s: (chance, earnings[s] / chance) for s, chance in chances.items() if chance}
 
 
 def agenda_panel(world: World, plan: Plan) -> Panel:
