@@ -105,6 +105,7 @@ def test_a_circle_is_the_same_either_way_round():
         ("1. 11-15 22-l8", 1, "move 1 for White: '22-l8' is not a move"),
         ("1. 11-15 22-180", 1, "is not a move"),
         ("1. 11-15 {open 22-18", 1, "comment is never closed"),
+        ("1. 11-15 [ 22-18", 1, "never closed with ]"),
         ("1. 11-15 (22-18", 1, "variation is never closed"),
         ('[FEN "B:W1:B5"]', 0, "would be a king"),
         ("[FEN B:W21:B1]", 0, "write the tag"),

@@ -106,7 +106,14 @@ def _drafts(text: str) -> Iterator[Draft]:
         elif kind == "bracket" and _NEEDED_TAG.match(piece[0]):
             draft.tags.setdefault("event", "")
             draft.fail(f'write the tag {piece[0][:40]!r} like [FEN "B:W21:B1"]')
+        elif kind == "bracket" and _hides_moves(piece[0]):
+            draft.fail(f"the [ in {piece[0][:40]!r} is never closed with ]")
     yield draft
+
+
+def _hides_moves(bracket: str) -> bool:
+    tokens = (token for word in _words(bracket) for token in _tokens(word))
+    return not bracket.rstrip().endswith("]") and any(token > 0 for token in tokens)
 
 
 def _note(draft: Draft, token: int, word: str) -> None:
