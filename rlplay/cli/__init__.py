@@ -12,6 +12,7 @@ from rlplay.cli import (
     checkers,
     engine,
     listing,
+    playing,
     playoffs,
     replaying,
     showing,
@@ -31,6 +32,7 @@ app = App(
     result_action="return_value",
 )
 app.default(watching.home)
+app.command(playing.play)
 app.command(listing.list_everything, name="list")
 app.command(training.train)
 app.command(training.resume)

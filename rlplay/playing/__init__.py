@@ -1,0 +1,1 @@
+"""A person against an agent: matches, levels, advice and races, with no screen in sight."""

@@ -1,0 +1,72 @@
+"""An agent that gives its opinion of the positions in a game."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from rlplay.agents.checkers.features import FEATURES
+from rlplay.agents.checkers.judge import Judge, material_judge
+from rlplay.agents.checkers.player import Budget, Player
+from rlplay.folders import STARTERS
+from rlplay.rules.checkers.game import CheckersGame
+from rlplay.rules.checkers.pieces import Colour
+from rlplay.rules.checkers.position import Move
+from rlplay.rules.checkers.scoresheet import Scoresheet
+from rlplay.storage.reading import read_run
+
+Stop = Callable[[], bool]
+COACH_DEPTH = 8
+_SHORTEST_LINE = 4
+
+
+class Outlook(NamedTuple):
+    for_black: float  # from −1 to +1
+    line: list[Move]  # what it expects to be played
+    plies_to_end: int | None  # if it has proved a win
+
+
+@dataclass(eq=False)
+class Analyst:
+    """Use it on one thread at a time. Its first opinion loads the judge, and may compile."""
+
+    name: str
+    judge: Callable[[], Judge]
+    depth: int = 1
+    features: Sequence[str] = tuple(FEATURES)  # their names, if its weights are for features
+
+    @cached_property
+    def player(self) -> Player:
+        return Player(self.judge())
+
+    def values(self, sheet: Scoresheet, ply: int, stop: Stop = bool) -> dict[Move, float]:
+        """Each move that is legal at `ply` and its value to the mover, best first."""
+        game = sheet.game_at(ply)
+        return {} if game.outcome else self.player.move_values(game, self.depth, stop)
+
+    def outlook(self, sheet: Scoresheet, ply: int, stop: Stop = bool) -> Outlook:
+        game, budget = sheet.game_at(ply), Budget(self.depth)
+        if game.outcome:
+            results = {Colour.BLACK: 1.0, Colour.WHITE: -1.0, None: 0.0}
+            return Outlook(results[game.outcome.winner], [], 0)
+        thought = self.player.think(game, budget, stop)
+        sign = 1 if game.position.turn is Colour.BLACK else -1
+        ahead = CheckersGame(game.start, game.moves)
+        for move in self.player.expected_line(game.position, thought.move, self.depth):
+            if not ahead.outcome:
+                ahead.push(move)
+        # A shallow search leaves a short line, which goes on as it would play both sides.
+        while ahead.plies < game.plies + _SHORTEST_LINE and not ahead.outcome:
+            ahead.push(self.player.think(ahead, budget, stop).move)
+        return Outlook(sign * thought.value, ahead.moves[game.plies :], thought.plies_to_end)
+
+
+def new_coach() -> Analyst:
+    """Hints and reviews come from the strongest starter, however weak the opponent is."""
+    return Analyst("coach", _strongest_judge, COACH_DEPTH)
+
+
+@cache
+def _strongest_judge() -> Judge:
+    path = STARTERS / "champion.pkl"
+    return read_run(path).learner.judge() if path.exists() else material_judge()
