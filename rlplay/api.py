@@ -72,10 +72,12 @@ def train(
     episodes: int | None = None,
     seconds: float | None = None,
     seed: int | None = None,
+    cores: int = 1,
     **settings: Any,
 ) -> Run:
     """Train a new agent until the first of the limits given. λ is spelled `lambda_`."""
     run = new_run(game, agent, settings, seed=seed)
+    run.use_cores(cores)
     run.train(steps, episodes, seconds)
     return run
 

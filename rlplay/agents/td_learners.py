@@ -5,6 +5,7 @@ from typing import ClassVar
 from rlplay.agents import td_working
 from rlplay.agents.checkers.footing import CheckersFooting, checkers_td_settings
 from rlplay.agents.checkers.judge import Judge
+from rlplay.agents.checkers.worth import worth_panels
 from rlplay.agents.exploration import new_epsilon_greedy
 from rlplay.agents.footing import Footing
 from rlplay.agents.learner import Eligible, Loans, Panel
@@ -114,6 +115,8 @@ class TdLearner(FeatureLearner):
         return td_working.strongest(self.agent.trace, self.footing.name_of, most)
 
     def panels(self, state: int | None = None) -> list[Panel]:
+        if self.footing.store == "patterns":
+            return worth_panels(self.judge())
         return [self.footing.weights_panel(self.footing.weights)] if self.footing.features else []
 
     def status(self) -> str:

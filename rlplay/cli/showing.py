@@ -1,5 +1,6 @@
 """`rlplay show`."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +11,7 @@ from rlplay.cli.output import print_json, print_table, print_tables, say
 from rlplay.text import number
 
 if TYPE_CHECKING:
+    from rlplay.agents.checkers.worth import Worths
     from rlplay.training.run import Run
 
 
@@ -57,7 +59,24 @@ def print_results(run: "Run") -> None:
     if weights := run.learner.feature_weights():
         rows = ((name, number(weight, signed=True)) for name, weight in weights.items())
         print_table("", ("feature", "weight"), rows)
+    if worths := run.worths:
+        _print_worths(worths)
     if run.ladder and run.ladder.measurements:
         steps, scores = run.ladder.measurements[-1]
         shares = ", ".join(f"{name} {score:.0%}" for name, score in scores.items())
         say(f"Score at step {steps:,}, with no look-ahead, against {shares}.")
+
+
+def _print_worths(worths: "Worths") -> None:
+    """Two boards side by side, with Black's home row at the top."""
+    say(f"{'What a Black man is worth on each square':47}and a king")
+    for row in range(8):
+        boards = (
+            "     " * (1 - row % 2)
+            + "     ".join(
+                "  ·  " if math.isnan(worth) else f"{worth:5.2f}"
+                for worth in squares[4 * row : 4 * row + 4]
+            )
+            for squares in worths
+        )
+        say("{:46}{}".format(*boards))

@@ -1,5 +1,6 @@
 """`rlplay train` and `rlplay resume`."""
 
+import os
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -26,6 +27,12 @@ Episodes = Annotated[int | None, Parameter(help="Play this many episodes.")]
 Seconds = Annotated[
     float | None, Parameter(help="Learn for this long. The default is 1, or 10 on checkers.")
 ]
+Cores = Annotated[
+    str,
+    Parameter(
+        help="Learn checkers patterns on this many cores, or all. The seed then does not repeat."
+    ),
+]
 NewName = Annotated[str | None, Parameter(name="--save", help="Save under this new name.")]
 NoSave = Annotated[bool, Parameter(help="Throw the training away afterwards.")]
 Author = Annotated[str | None, Parameter(help="Your name, for the save's card in a playoff.")]
@@ -43,6 +50,7 @@ def train(
     seed: Seed = None,
     assignments: Assignments = None,
     preset: Preset = None,
+    cores: Cores = "1",
     name: NewName = None,
     no_save: NoSave = False,
     author: Author = None,
@@ -52,6 +60,7 @@ def train(
     from rlplay.api import new_run
 
     run = new_run(game, agent, parse_assignments(assignments, preset), seed=seed)
+    run.use_cores(_count_of(cores))
     _train(run, (steps, episodes, seconds), name, no_save, author, as_json)
 
 
@@ -63,6 +72,7 @@ def resume(
     episodes: Episodes = None,
     seconds: Seconds = None,
     assignments: Assignments = None,
+    cores: Cores = "1",
     name: NewName = None,
     no_save: NoSave = False,
     author: Author = None,
@@ -73,7 +83,16 @@ def resume(
 
     run = load(save)
     run.change(parse_assignments(assignments))
+    run.use_cores(_count_of(cores))
     _train(run, (steps, episodes, seconds), name, no_save, author, as_json)
+
+
+def _count_of(cores: str) -> int:
+    if cores.lower() == "all":
+        return os.cpu_count() or 1
+    if not cores.isdecimal() or len(cores) > 9:
+        raise RlplayError(f"--cores takes a number or all, not {cores[:40]!r}.")
+    return int(cores)
 
 
 def _train(

@@ -1,14 +1,21 @@
 """What an agent has learned, as CSV for a spreadsheet."""
 
+import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from rlplay.errors import RlplayError
 from rlplay.rules.games import World
 from rlplay.storage.files import write_csv
 from rlplay.training.run import Run
 
 
 def export_csv(run: Run, path: Path) -> None:
+    if not (isinstance(run.game, World) or run.learner.feature_weights() or run.worths):
+        raise RlplayError(
+            "This agent has nothing to list. A table of checkers keeps only a hash of each "
+            "position; features and patterns can be exported."
+        )
     write_csv(path, _rows(run))
 
 
@@ -22,6 +29,10 @@ def _rows(run: Run) -> Iterator[Iterable[object]]:
         yield "state", "action", "q"
         for state, actions in run.tables.as_json()["q"].items():
             yield from ((state, action, q) for action, q in actions.items())
+    elif worths := run.worths:
+        yield "square", "man", "king"
+        for square, (man, king) in enumerate(zip(*worths, strict=True), 1):
+            yield square, "" if math.isnan(man) else float(man), float(king)
     else:
         yield "feature", "weight"
         yield from run.learner.feature_weights().items()

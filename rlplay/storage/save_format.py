@@ -79,6 +79,7 @@ class Save(Header):
     state: dict[str, PackedArray]
     game_path: Label = ""  # if the game was given by path
     world_edits: list[tuple[Count, str]] = []
+    cores: Count = 1
 
 
 FIRST_KEY_AFTER_HEADER = Save.__struct_fields__[len(Header.__struct_fields__)]
@@ -112,6 +113,7 @@ def pack(run: Run) -> Save:
         state={name: PackedArray.of(array) for name, array in run.state().items()},
         game_path="" if run.game.address == run.game.name else run.game.address[:1000],
         world_edits=list(run.biography.world_edits),
+        cores=run.biography.cores,
     )
 
 
@@ -129,6 +131,7 @@ def unpack(save: Save) -> Run:
     edits = [Edit(*edit) for edit in save.edits]
     run.biography = Biography(save.first_settings, edits, save.seconds, save.author, save.parent)
     run.biography.world_edits = [WorldEdit(*edit) for edit in save.world_edits]
+    run.biography.cores = save.cores
     if run.ladder:
         run.ladder.measurements = [Measurement(*entry) for entry in save.strength]
     return run

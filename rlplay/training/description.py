@@ -25,6 +25,8 @@ def command_for(run: Run, verb: str = "train") -> str:
     command = _command(run, verb)
     if edits := run.biography.world_edits:
         return f"{command}  # without the edits to the world, from step {edits[0].step}"
+    if run.biography.cores > 1 and verb == "train":
+        return f"{command}  # roughly: it learned with --cores {run.biography.cores}"
     return command
 
 

@@ -10,6 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlplay.agents.checkers.crew import Crew
+from rlplay.agents.checkers.judge import PATTERNS
+from rlplay.agents.checkers.worth import Worths, square_worths
 from rlplay.agents.learner import MAX_MEMORY_BYTES, Learner, Loans
 from rlplay.agents.loop import new_progress
 from rlplay.agents.registry import settle
@@ -27,6 +30,7 @@ from rlplay.training.truth import Measures, Truth
 
 FOREVER = 2**61
 MAX_SEED = 2**63 - 1
+MAX_CORES = 256
 SLICE_SECONDS = 0.02
 _MEMORY = "memory."
 
@@ -68,6 +72,7 @@ class Biography:
     author: str = ""
     parent: str = ""  # the save that this one was resumed from under another name
     world_edits: list[WorldEdit] = field(default_factory=list)
+    cores: int = 1  # the most that it has learned on at once
 
 
 class Run:
@@ -95,6 +100,7 @@ class Run:
             self.ladder = Ladder(game)
         self.origin: Origin | None = None
         self._slice_steps = 64
+        self._crew: Crew | None = None
         self.ledger = Ledger()
         self._truth: Truth | None = None
         self._retune()
@@ -133,6 +139,13 @@ class Run:
         followed = learner.fixed_policy()
         followed = None if followed is None else followed.copy()
         return Tables(self.game, q, values, followed, knows_q=followed is None or learner.plans)
+
+    @property
+    def worths(self) -> Worths | None:
+        """For checkers patterns, what a man and a king are worth on each square."""
+        if isinstance(self.game, World) or self.learner.judge().kind != PATTERNS:
+            return None
+        return square_worths(self.learner.judge())
 
     @property
     def truth(self) -> Truth:
@@ -189,6 +202,14 @@ class Run:
         if not edits or edits[-1].step != self.steps:
             edits.append(WorldEdit(self.steps, before.source))
 
+    def use_cores(self, cores: int) -> None:
+        """Learn on this many cores from now on. A seed repeats a run only on one."""
+        if not 1 <= cores <= MAX_CORES:
+            raise RlplayError(f"The cores must be from 1 to {MAX_CORES}, not {cores}.")
+        seeds = np.random.SeedSequence([self.seed, self.steps]).generate_state(cores - 1).tolist()
+        self._crew = Crew(self.learner, seeds, self.loans) if seeds else None
+        self.biography.cores = max(self.biography.cores, cores)
+
     def warm_up(self) -> None:
         """Compile, or load from the cache, all that learning will need."""
         self.learner.advance(self.progress, 0, 0)
@@ -201,7 +222,7 @@ class Run:
         started = time.perf_counter()
         while self.steps < last_step and self.episodes < last_episode and not self.diverged:
             due = self.ladder.next_due(self.steps) if self.ladder else FOREVER
-            self.learner.advance(self.progress, min(last_step, due), last_episode)
+            (self._crew or self.learner).advance(self.progress, min(last_step, due), last_episode)
             if self.ladder and self.steps == due:
                 self.ladder.measure(self.learner.judge(), self.steps)
         self.biography.seconds += time.perf_counter() - started
