@@ -52,6 +52,7 @@ class Learner(ABC):
     steerable: ClassVar[bool] = True  # whether it can learn from actions that it did not choose
     learns_from_records: ClassVar[bool] = True  # whether it has any use with every action given
     plans: ClassVar[bool] = False  # whether a step is a sweep of a known world, and not a move
+    improves_policy: ClassVar[bool] = False  # whether its `fixed_policy` is on the way to the best
     env: Environment
     agent: Agent
 

@@ -32,6 +32,7 @@ app = App(
     result_action="return_value",
 )
 app.default(watching.home)
+app.command(watching.watch)
 app.command(playing.play)
 app.command(listing.list_everything, name="list")
 app.command(training.train)

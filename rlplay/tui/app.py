@@ -17,6 +17,7 @@ from textual.screen import Screen
 from rlplay.errors import RlplayError
 from rlplay.storage.autosave import STOP_SIGNALS
 from rlplay.text import printable
+from rlplay.training.auditor import AUDITOR_THREAD
 from rlplay.tui.bars import keys_by_action
 from rlplay.tui.base import BACKGROUND_THREAD, BaseScreen
 from rlplay.tui.glyphs import AlwaysStyled, AsciiOnly
@@ -58,7 +59,7 @@ class Rlplay(App[None]):
         self.theme = DARK.name
 
     def get_default_screen(self) -> Screen[Any]:
-        return HomeScreen()
+        return HomeScreen(warms_up=self._first is None)
 
     def on_mount(self) -> None:
         if self._first:
@@ -103,7 +104,7 @@ def open_app(first: FirstScreen | None = None) -> None:
     asyncio.run(_run_until_stopped(app))
     for farewell in app.farewells:
         print(printable(farewell), flush=True)
-    if any(thread.name == BACKGROUND_THREAD for thread in threading.enumerate()):
+    if any(thread.name in (BACKGROUND_THREAD, AUDITOR_THREAD) for thread in threading.enumerate()):
         os._exit(app.return_code or 0)  # the compiler can neither be stopped nor safely unloaded
     if app.return_code:
         sys.exit(app.return_code)

@@ -1,6 +1,6 @@
 """The line above every screen, and the line of keys below it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from textual.binding import ActiveBinding
@@ -63,8 +63,10 @@ class KeyBar(Widget):
 
     ALLOW_SELECT = False
 
-    def __init__(self) -> None:
+    def __init__(self, foremost: Sequence[str] = ()) -> None:
+        """The focused widget's keys come first, then those of the actions in `foremost`."""
         super().__init__()
+        self._foremost = foremost
         self._ends: list[tuple[int, str]] = []  # the column where each key's label ends
 
     def on_mount(self) -> None:
@@ -74,6 +76,7 @@ class KeyBar(Widget):
         shown = [entry for entry in keys_by_action(self.screen) if entry[1].binding.show]
         pinned = [entry for entry in shown if entry[1].binding.action in _PINNED]
         others = [entry for entry in shown if entry not in pinned]
+        others.sort(key=self._rank)
         while others and _width(others + pinned) > self.size.width + 2:
             others.pop()
         line, self._ends = Content(), []
@@ -85,6 +88,10 @@ class KeyBar(Widget):
             line += Content.assemble((key, "bold $accent"), f" {active.binding.description}  ")
             self._ends.append((line.cell_length, active.binding.key))
         return line.rstrip()
+
+    def _rank(self, entry: tuple[str, ActiveBinding]) -> tuple[bool, int]:
+        node, action = entry[1].node, entry[1].binding.action
+        return isinstance(node, Screen), [*self._foremost, action].index(action)
 
     def on_click(self, event: Click) -> None:
         if key := next((key for end, key in self._ends if event.x <= end), ""):

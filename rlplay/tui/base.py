@@ -1,16 +1,20 @@
 """What every screen has: a title, keys, help, a way back, and work done in the background."""
 
+import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from inspect import cleandoc
-from typing import ClassVar, TypeVar
+from pkgutil import resolve_name
+from typing import Any, ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.dom import DOMNode
 from textual.screen import Screen
+from textual.widget import Widget
 
 from rlplay.errors import RlplayError
 from rlplay.text import printable
@@ -27,12 +31,20 @@ def palette_of(node: DOMNode) -> Palette:
     return DARK if node.app.current_theme.dark else LIGHT
 
 
+def _reflowed(help: str) -> str:
+    """Lines are joined, except where one is indented or begins with a label."""
+    return re.sub(r"(?<=\S)\n(?!\s|\S+: )", " ", cleandoc(help))
+
+
 class BaseScreen(Screen[None]):
     """`?` shows the HELP of the focused widget and of the screen, and every key that has a
     description. The command palette offers the same keys, each with its tooltip."""
 
+    FOREMOST: ClassVar[Sequence[str]] = ()  # the actions that most deserve room in the footer
     ALLOW_SELECT = False
+    ALLOW_IN_MAXIMIZED_VIEW = "TitleBar, KeyBar"
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("m", "magnify", "magnify", show=False, tooltip="Let this pane fill the screen"),
         Binding("question_mark", "help", "help", tooltip="Explain the focused pane, and the keys"),
         Binding("escape", "back", "back", tooltip="Go back"),
         Binding("q", "app.quit", "quit", tooltip="Quit, keeping your work"),
@@ -41,11 +53,12 @@ class BaseScreen(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.title_bar = TitleBar()
+        self._on_the_way = False
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
         yield from self.compose_body()
-        yield KeyBar()
+        yield KeyBar(self.FOREMOST)
 
     def compose_body(self) -> ComposeResult:
         yield from ()
@@ -100,6 +113,34 @@ class BaseScreen(Screen[None]):
         # Textual's own thread workers would make quitting wait for the compiler.
         threading.Thread(target=work, name=BACKGROUND_THREAD, daemon=True).start()
 
+    def offer(self, screen: Screen[Any], then: Callable[[Any], object] | None = None) -> None:
+        """Open a screen that took a while to make, unless the user has gone elsewhere since."""
+        if self.is_active:
+            self.app.push_screen(screen, then)
+
+    def open_when_ready(
+        self, maker: str, arguments: Callable[[], Sequence[object]] = tuple
+    ) -> None:
+        """Import `maker`, which is "module:callable", and work out its arguments, both in the
+        background. Then open the screen that it makes."""
+
+        def ready(make: Callable[[], BaseScreen]) -> None:
+            self._on_the_way = False
+            try:
+                self.offer(make())
+            except RlplayError as error:
+                self.show_error(error)
+
+        def failed(error: RlplayError) -> None:
+            self._on_the_way = False
+            self.show_error(error)
+
+        if not self._on_the_way:
+            self._on_the_way = True
+            self.in_background(
+                lambda: partial(resolve_name(maker), *arguments()), ready, "opening", failed
+            )
+
     def call_soon(self, callback: Callable[[], object]) -> None:
         """From any thread, without waiting. It does nothing if the screen or the app has closed."""
         with suppress(RuntimeError):
@@ -122,9 +163,17 @@ class BaseScreen(Screen[None]):
             self.tell(note)
         self.dismiss()
 
+    def action_magnify(self) -> None:
+        around = self.focused.ancestors_with_self if self.focused else []
+        pane = next((node for node in around if node.has_class("pane")), None)
+        if self.maximized:
+            self.minimize()
+        elif isinstance(pane, Widget):
+            self.maximized = pane
+
     def action_help(self) -> None:
         nodes = self.focused.ancestors_with_self if self.focused else [self]
-        texts = [cleandoc(node.HELP) for node in nodes if node.HELP]
+        texts = [_reflowed(node.HELP) for node in nodes if node.HELP]
         keys = [
             Content.assemble(
                 (f"{key:>9}  ", "bold $accent"),

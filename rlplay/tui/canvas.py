@@ -84,6 +84,12 @@ def count(amount: float) -> str:
     return "many"
 
 
+def bar(share: float, width: int) -> str:
+    """`share` of `width` cells, to the eighth."""
+    whole, part = divmod(round(8 * width * min(1.0, abs(share))) if share == share else 0, 8)
+    return ("█" * whole + " ▏▎▍▌▋▊▉"[part].strip()).ljust(width)
+
+
 class Canvas(Widget):
     ALLOW_SELECT = False
 

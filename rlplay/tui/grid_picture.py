@@ -34,6 +34,7 @@ class GridPicture:
     trail: Mapping[int, float] = field(default_factory=dict)  # 0 to 1
     wrong: Flags | None = None
     unknown: Flags | None = None
+    exits_fixed: bool = True  # whether an exit takes its colour from what it pays
 
 
 @cache
@@ -50,7 +51,7 @@ def _shades(grid: Grid, picture: GridPicture, states: Ints) -> Ints:
     if picture.counts:
         shares = np.log1p(values) / np.log1p(max(1.0, picture.largest))
     else:
-        values = np.where(cells == Cell.EXIT, payoffs, values)
+        values = np.where((cells == Cell.EXIT) & picture.exits_fixed, payoffs, values)
         largest = picture.largest or np.abs(values).max(where=np.isfinite(values), initial=0)
         shares = np.sign(values) * np.minimum(1, np.abs(values) / (largest or 1)) ** _CONTRAST
     shades: Ints = np.rint(np.nan_to_num(shares) * SHADES).astype(np.int64) + SHADES
@@ -132,7 +133,7 @@ def tile_rows(
         if size[1] < 3 and sum(divmod(state, grid.width)) % 2:
             colour = colour.blend(palette.text, 0.035)  # there is no room for a gap
         if cell == Cell.CLIFF:
-            return Tile(colour, "≈", cursor=state == cursor)
+            return Tile(palette.background, "≈", cursor=state == cursor)
         mark, value, sides, best = "", "", (), ()
         if picture.values is not None and digits > 3:
             amount = float(picture.values[state])

@@ -44,6 +44,7 @@ class GridView(Canvas):
         view: "GridView"
         state: int
         by_mouse: bool
+        dragged: bool
 
     def __init__(
         self,
@@ -148,12 +149,12 @@ class GridView(Canvas):
         row = clamp(row + by.y, 0, self.grid.height - 1)
         self._pick(row * self.grid.width + clamp(column + by.x, 0, self.grid.width - 1), False)
 
-    def _pick(self, state: int, by_mouse: bool) -> None:
+    def _pick(self, state: int, by_mouse: bool, dragged: bool = False) -> None:
         self.cursor = state
         if by_mouse:
             self._followed = state
         self.redraw()
-        self.post_message(self.Picked(self, state, by_mouse))
+        self.post_message(self.Picked(self, state, by_mouse, dragged))
 
     def offset_of(self, state: int) -> Offset:
         """The top left of a cell, within the widget's content."""
@@ -187,7 +188,7 @@ class GridView(Canvas):
             self._first = self._grip[1] + self._cells_across(self._grip[0] - event.screen_offset)
             self.redraw()
         elif (state := self._state_under(event)) is not None and state != self.cursor:
-            self._pick(state, True)
+            self._pick(state, True, dragged=True)
 
     def on_mouse_scroll_up(self) -> None:
         self.action_zoom(1)

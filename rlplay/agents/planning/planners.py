@@ -170,6 +170,7 @@ class PolicyEvaluation(Planner):
 class PolicyIteration(Planner):
     name = "policy-iteration"
     about = "Knows the world. Evaluates a policy, makes it greedy, and repeats until it holds."
+    improves_policy = True
     first_sweep = EVALUATE
 
     @classmethod

@@ -1,0 +1,80 @@
+"""Compares a run with the truth on a thread of its own, since solving a world can take a while."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+
+import numpy as np
+
+from rlplay.agents.planning.bellman import q_from
+from rlplay.training.regret import Ledger
+from rlplay.training.run import Run
+from rlplay.training.snapshot import Audit, Exact
+from rlplay.training.tables import Tables
+from rlplay.training.truth import Truth
+
+AUDITOR_THREAD = "rlplay-auditor"
+_MOST_AUDITS = 400
+_REST = 20  # times as long as the last audit took, while the run is racing
+
+
+class Auditor:
+    def __init__(self, announce: Callable[[], None]) -> None:
+        """`announce` is called, on another thread, each time that it has finished."""
+        self.exact: Exact | None = None
+        self.audits: tuple[Audit, ...] = ()
+        self._announce = announce
+        self._busy = False
+        self._rested_at = 0.0
+        self._solved: Truth | None = None
+        self._moment: Hashable = None
+
+    def consider(self, run: Run, tables: Tables, moment: Hashable, racing: bool) -> None:
+        """Begin an audit of the run's present `tables`, unless this `moment` has had one."""
+        truth = run.truth
+        if truth is not self._solved:
+            self.exact = None
+        if self._busy or moment == self._moment or (racing and time.monotonic() < self._rested_at):
+            return
+        if truth is self._solved:
+            aims_higher = run.learner.improves_policy
+            self._moment, steps, regret = moment, run.steps, run.regret
+            self._begin(lambda: self._audit(truth, tables, steps, regret, aims_higher))
+        else:
+            self._begin(lambda: self._solve(truth, tables, run.ledger))
+
+    def _begin(self, job: Callable[[], None]) -> None:
+        @np.errstate(all="ignore")
+        def work() -> None:
+            job()
+            self._busy = False
+            self._announce()
+
+        self._busy = True
+        threading.Thread(target=work, name=AUDITOR_THREAD, daemon=True).start()
+
+    def _solve(self, truth: Truth, tables: Tables, ledger: Ledger) -> None:
+        """Work out all that the regret needs, so that the training thread never waits for it."""
+        truth.measure(tables, ledger.settle())
+        truth.gaps  # noqa: B018
+        self._solved, self._moment = truth, None
+
+    def _audit(
+        self, truth: Truth, tables: Tables, steps: int, regret: float, aims_higher: bool
+    ) -> None:
+        started = time.monotonic()
+        measures, followed = truth.measure(tables, regret), tables.followed
+        answer = truth.optimal
+        if followed is not None and not aims_higher:
+            values = truth.values_of(followed)
+            answer = Tables(
+                truth.world, q_from(truth.world.mdp, values, truth.gamma), values, followed
+            )
+        audits = [audit for audit in self.audits if audit.steps < steps]
+        if len(audits) >= _MOST_AUDITS:
+            moments = np.array([audit.steps for audit in audits])
+            del audits[1 + int(np.argmin(moments[2:] - moments[:-2]))]
+        self.audits = (*audits, Audit(steps, measures.error, measures.greedy_value, regret))
+        self.exact = Exact(steps, answer, measures)
+        ended = time.monotonic()
+        self._rested_at = ended + _REST * (ended - started)

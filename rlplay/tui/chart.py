@@ -1,0 +1,156 @@
+"""Line charts in Braille dots, quick enough to redraw at every frame."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+
+from rlplay.kernels.records import Flags, Floats
+from rlplay.tui.canvas import Line, Pens, brief, count, fitted
+
+_DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
+_BLANK = 0x2800
+_MARGIN = 7
+
+
+class Series(NamedTuple):
+    name: str
+    x: ArrayLike
+    y: ArrayLike
+    pen: Style
+    mark: str = ""  # one character at its end, so that lines can be told apart without colour
+
+
+class Chart(NamedTuple):
+    series: Sequence[Series]
+    unit: str  # of x
+    goal: tuple[str, float] | None = None  # a level to reach, drawn dashed
+    shares: bool = False  # whether y runs from 0 to 100%
+    logarithmic: bool = False  # in x
+
+
+def draw_chart(chart: Chart, width: int, height: int, pens: Pens) -> list[Line]:
+    """Nothing, if there is nothing to plot."""
+    points = [(series, *_finite(series, chart.logarithmic)) for series in chart.series]
+    points = [(series, x, y) for series, x, y in points if len(x)]
+    columns, rows = width - _MARGIN - 1, height - 1 - (height > 5)
+    if not points or columns < 2 or rows < 1:
+        return []
+    first, last = min(x[0] for _, x, _ in points), max(x[-1] for _, x, _ in points)
+    across = (2 * columns - 1) / (last - first or 1)
+    traces = [_by_column((x - first) * across, y, columns) for _, x, y in points]
+    goal = chart.goal if chart.goal and np.isfinite(chart.goal[1]) else None
+    low, high = (0, 1) if chart.shares else _range(traces, goal)
+
+    def depth(y: Floats | float) -> Floats:
+        share = np.clip((high - np.asarray(y)) / (high - low), 0, 1)
+        return np.asarray(np.rint(share * (4 * rows - 1)))
+
+    codes, owners = np.zeros((rows, columns + 1), np.int64), np.zeros((rows, columns + 1), np.int64)
+    if goal:
+        codes[int(depth(goal[1])) // 4, :columns] = _DOT_BITS[int(depth(goal[1])) % 4, 0]
+    marks = {}
+    for number, (trace, (series, _, _)) in enumerate(zip(traces, points, strict=True), 1):
+        depths = depth(trace)
+        dots = _joined(depths, 4 * rows).reshape(rows, 4, columns, 2)
+        cells = np.einsum("rycx,yx->rc", dots, _DOT_BITS)
+        codes[:, :columns][cells > 0], owners[:, :columns][cells > 0] = cells[cells > 0], number
+        end = int(np.flatnonzero(~np.isnan(trace))[-1])
+        marks[int(depths[end]) // 4, end // 2 + 1] = series.mark, number
+    codes = np.where(codes > 0, codes + _BLANK, ord(" "))
+    for place, (mark, number) in marks.items():
+        if mark:
+            codes[place], owners[place] = ord(mark), number
+
+    styles = [pens.muted, *(series.pen for series, _, _ in points)]
+    label = "{:.0%}".format if chart.shares else lambda value: brief(value, _MARGIN - 2)
+    labels = {rows // 2: label((low + high) / 2)} if rows > 6 and rows % 2 else {}
+    labels |= {rows - 1: label(low), 0: label(high)}
+    lines = []
+    for row, (glyphs, inks) in enumerate(zip(codes.tolist(), owners.tolist(), strict=True)):
+        text, start = "".join(map(chr, glyphs)), 0
+        line = [
+            Segment(labels.get(row, "").rjust(_MARGIN - 2), pens.muted),
+            Segment(" ┤" if row in labels else " │", pens.faint),
+        ]
+        for owner, run in groupby(inks):
+            length = len(list(run))
+            line.append(Segment(text[start : start + length], styles[owner]))
+            start += length
+        lines.append(line)
+
+    ends = [count(np.exp(x) if chart.logarithmic else x) for x in (first, last)]
+    latest = [
+        (series, label(trace[~np.isnan(trace)][-1]))
+        for (series, _, _), trace in zip(points, traces, strict=True)
+    ]
+    aim = f"╌ {goal[0]} {label(goal[1])}" if goal else ""
+    if height <= 5:
+        return [*lines, _legend(latest, aim, f"{ends[1]} {chart.unit}", width, pens)]
+    unit = chart.unit + " (log scale)" * chart.logarithmic
+    axis = ends[0] + unit.center(max(0, columns - len(ends[0] + ends[1]))) + ends[1]
+    return [
+        _legend(latest, aim, "", width, pens),
+        *lines,
+        [Segment(" " * _MARGIN + axis, pens.muted)],
+    ]
+
+
+def _finite(series: Series, logarithmic: bool) -> tuple[Floats, Floats]:
+    x, y = np.asarray(series.x, float), np.asarray(series.y, float)
+    kept = np.abs(y) < 1e100
+    return np.log(np.maximum(x[kept], 1)) if logarithmic else x[kept], y[kept]
+
+
+def _by_column(places: Floats, y: Floats, columns: int) -> Floats:
+    """The line's height in each column of dots, or NaN. Points that share one are averaged."""
+    bins = np.rint(places).astype(np.int64)
+    counts = np.bincount(bins)
+    filled = np.flatnonzero(counts)
+    means = np.bincount(bins, y)[filled] / counts[filled]
+    return np.interp(np.arange(2 * columns), filled, means, left=np.nan, right=np.nan)
+
+
+def _range(traces: list[Floats], goal: tuple[str, float] | None) -> tuple[float, float]:
+    """A few dreadful early episodes must not flatten all the rest."""
+    heights = np.concatenate(traces)
+    heights = np.sort(heights[~np.isnan(heights)])
+    low, high, usual = heights[0], heights[-1], heights[len(heights) // 12]
+    if goal:
+        low, high = min(low, goal[1]), max(high, goal[1])
+        low = min(max(low, usual - 2 * (high - usual)), goal[1]) if usual < high else low
+    elif low > 0:
+        low = 0
+    return (low, high) if high - low > 1e-9 * abs(high) else (low, low + max(1, abs(low)))
+
+
+def _joined(depths: Floats, rows: int) -> Flags:
+    """[rows, columns] of dots: each column reaches to the height of the one before."""
+    before = np.append(depths[0], depths[:-1])
+    before = np.where(np.isnan(before), depths, before + np.sign(depths - before))
+    levels = np.arange(rows)[:, None]
+    return np.asarray(
+        (levels >= np.minimum(before, depths)) & (levels <= np.maximum(before, depths))
+    )
+
+
+def _legend(latest: list[tuple[Series, str]], aim: str, aside: str, width: int, pens: Pens) -> Line:
+    """With names if they fit, or else with marks alone."""
+    for named in (True, False):
+        line = [
+            Segment(
+                f" {series.mark or '─'} {fitted(series.name, 40).strip() + ' ' if named else ''}"
+                f"{value}{' ' * named}",
+                series.pen,
+            )
+            for series, value in latest
+        ] + [Segment(f" {aim}", pens.muted)] * bool(aim)
+        spare = width - sum(cell_len(segment.text) for segment in line)
+        if spare >= 0:
+            break
+    return [*line, Segment(aside.rjust(spare), pens.muted)] if spare > len(aside) else line

@@ -1,0 +1,16 @@
+"""Where the home screen can lead, besides watching. Each is imported only when it is opened."""
+
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    key: str
+    title: str
+    about: str
+    maker: str  # "module:callable", which takes nothing and returns a BaseScreen
+
+
+PLACES = [
+    Place("p", "play", "Checkers, or a race", "rlplay.tui.play.lobby:Lobby"),
+    Place("s", "saves", "Your trained agents", "rlplay.tui.saves:SavesScreen"),
+]
