@@ -1,20 +1,21 @@
-"""Opening 20,000 games of PDN, beside pydraughts."""
+"""Opening 20,000 games of PDN beside pydraughts, and refusing files that are past the limits."""
 
 import random
-import subprocess
-import sys
-import tempfile
-import time
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from draughts import Board, Move
 from draughts.PDN import PDNReader
 
+from benchmarks.harness import Figure, command, seconds
+from rlplay.errors import RlplayError
 from rlplay.rules.checkers.game import CheckersGame
-from rlplay.rules.checkers.pdn import read_pdn
+from rlplay.rules.checkers.pdn import MAX_BYTES, MAX_GAMES, read_pdn
 from rlplay.rules.checkers.pdn_writer import format_pdn, result_of
 
-GAMES, DIFFERENT, PEER_GAMES = 20_000, 400, 10
+GAMES, DIFFERENT, PEER_GAMES = 20_000, 400, 5
+FILE = Path("games.pdn")
 
 
 def random_game(seed: int) -> str:
@@ -25,35 +26,41 @@ def random_game(seed: int) -> str:
     return format_pdn(tags, game.moves, result_of(game.outcome), comments={5: "A comment."})
 
 
-def main() -> None:
-    games = [random_game(seed) for seed in range(DIFFERENT)]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "games.pdn"
-        path.write_text("".join(games))
-        read_pdn(path)  # compiles
-        path.write_text("".join(games) * (GAMES // DIFFERENT))
-
-        started = time.perf_counter()
-        read = read_pdn(path)
-        rows = [("read_pdn", GAMES, time.perf_counter() - started)]
-        assert not any(game.error for game in read)
-
-        started = time.perf_counter()
-        command = [sys.executable, "-m", "rlplay", "checkers", "read", str(path), "--json"]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        rows.append(("rlplay checkers read --json", GAMES, time.perf_counter() - started))
-
-    started = time.perf_counter()
-    for game in PDNReader(pdn_text="".join(games[:PEER_GAMES])).games:
+def read_with_pydraughts(text: str) -> None:
+    for game in PDNReader(pdn_text=text).games:
         board = Board("english")
         for move in game.moves:
             board.push(Move(board, pdn_move=move))
-    rows.append(("pydraughts", PEER_GAMES, time.perf_counter() - started))
-
-    print(f"{sum(game.plies for game in read):,} plies, each checked against the rules")
-    for name, count, seconds in rows:
-        print(f"{name:30}{count:>8,} games {seconds:7.2f} s {count / seconds:>10,.0f} games/s")
 
 
-if __name__ == "__main__":
-    main()
+def read_all() -> None:
+    games = read_pdn(FILE)
+    assert not any(game.error for game in games)
+
+
+def be_refused() -> None:
+    with suppress(RlplayError):
+        read_pdn(FILE)
+        raise AssertionError("the file was not refused")
+
+
+def measure() -> Iterator[Figure]:
+    games = [random_game(seed) for seed in range(DIFFERENT)]
+    FILE.write_text("".join(games), "utf-8")
+    read_all()  # compiles
+    FILE.write_text("".join(games) * (GAMES // DIFFERENT), "utf-8")
+    ours = seconds(read_all)
+    yield Figure("read_pdn, 20,000 games", ours, "s", at_most=5)
+    whole = seconds(lambda: command("checkers", "read", FILE, "--json"))
+    yield Figure("rlplay checkers read --json, 20,000 games", whole, "s", at_most=5)
+    theirs = seconds(lambda: read_with_pydraughts("".join(games[:PEER_GAMES])))
+    yield Figure("pydraughts", PEER_GAMES / theirs, "games/s")
+    yield Figure("read_pdn against pydraughts", GAMES / ours / (PEER_GAMES / theirs), "x", 2)
+
+    for name, text in {
+        "too many bytes": " " * (MAX_BYTES + 1),
+        "too many tagged games": '[Event "?"]\n[FEN "B:W21:B1"]\n*\n' * (MAX_GAMES + 1),
+        "too many bare games": "1. 11-15 22-18 *\n" * (MAX_GAMES + 1),
+    }.items():
+        FILE.write_text(text, "utf-8")
+        yield Figure(f"refusing {name}", seconds(be_refused), "s", at_most=1)

@@ -16,7 +16,7 @@ from rlplay.rules.checkers.pdn_writer import ENGLISH, move_number
 from rlplay.rules.checkers.position import START, Move, Position
 from rlplay.rules.checkers.scoresheet import Scoresheet
 
-MAX_BYTES, MAX_GAMES, MAX_PLIES = 64 << 20, 200_000, 16_000
+MAX_BYTES, MAX_GAMES, MAX_PLIES = 64 << 20, 100_000, 16_000
 _BULK = 60_000  # characters
 _VARIANTS = {
     "20": "international draughts",
@@ -86,11 +86,11 @@ def read_pdn(path: str | Path) -> list[PdnGame]:
 
 
 def parse_pdn(text: str) -> list[PdnGame]:
-    drafts = enumerate(islice(split_games(text), MAX_GAMES + 1), 1)
-    games = [_check(number, draft, len(text) > _BULK) for number, draft in drafts]
-    if len(games) > MAX_GAMES:
+    plainly_too_many = text.count('[Event "') > MAX_GAMES
+    drafts = [] if plainly_too_many else list(islice(split_games(text), MAX_GAMES + 1))
+    if plainly_too_many or len(drafts) > MAX_GAMES:
         raise RlplayError(f"There are over {MAX_GAMES:,} games. Split them into smaller files.")
-    return games
+    return [_check(number, draft, len(text) > _BULK) for number, draft in enumerate(drafts, 1)]
 
 
 def _check(number: int, draft: Draft, in_bulk: bool) -> PdnGame:
