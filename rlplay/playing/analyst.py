@@ -1,7 +1,7 @@
 """An agent that gives its opinion of the positions in a game."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -11,12 +11,13 @@ from rlplay.agents.checkers.player import Budget, Player
 from rlplay.folders import STARTERS
 from rlplay.rules.checkers.game import CheckersGame
 from rlplay.rules.checkers.pieces import Colour
-from rlplay.rules.checkers.position import Move
+from rlplay.rules.checkers.position import Move, Position
 from rlplay.rules.checkers.scoresheet import Scoresheet
 from rlplay.storage.reading import read_run
 
 Stop = Callable[[], bool]
 COACH_DEPTH = 8
+_GLANCE = 4  # plies ahead, for the chart of a whole game
 _SHORTEST_LINE = 4
 
 
@@ -34,6 +35,7 @@ class Analyst:
     judge: Callable[[], Judge]
     depth: int = 1
     features: Sequence[str] = tuple(FEATURES)  # their names, if its weights are for features
+    _glances: dict[tuple[Position, Budget], float] = field(default_factory=dict, init=False)
 
     @cached_property
     def player(self) -> Player:
@@ -59,6 +61,19 @@ class Analyst:
         while ahead.plies < game.plies + _SHORTEST_LINE and not ahead.outcome:
             ahead.push(self.player.think(ahead, budget, stop).move)
         return Outlook(sign * thought.value, ahead.moves[game.plies :], thought.plies_to_end)
+
+    def course(self, sheet: Scoresheet, stop: Stop = bool) -> list[float]:
+        """What each position of the game is worth to Black, at a glance."""
+        budget = Budget(min(self.depth, _GLANCE))
+        for position in sheet.positions:
+            if stop():
+                return []
+            if (position, budget) not in self._glances:
+                value = -1.0
+                if position.moves():
+                    value = self.player.think(CheckersGame(position), budget).value
+                self._glances[position, budget] = value if position.turn is Colour.BLACK else -value
+        return [self._glances[position, budget] for position in sheet.positions]
 
 
 def new_coach() -> Analyst:

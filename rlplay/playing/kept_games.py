@@ -1,7 +1,7 @@
 """A person's games, as PDN beside the saves: an unfinished one for each opponent, and the rest."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from rlplay.rules.checkers.pdn import read_pdn
 from rlplay.rules.checkers.pdn_writer import format_pdn, result_of
 from rlplay.rules.checkers.pieces import Colour
 from rlplay.storage.shelf import writing_in
+from rlplay.text import printable
 
 
 @dataclass
@@ -65,10 +66,24 @@ def unfinished(opponent: str) -> Sitting | None:
     return _read(path) if path.is_file() else None
 
 
-def all_unfinished() -> list[Sitting]:
-    """The latest first."""
-    paths = sorted(_unfinished_folder().glob("*.pdn"), key=lambda path: -path.stat().st_mtime)
-    return [_read(path) for path in paths]
+def all_unfinished() -> tuple[list[Sitting], list[RlplayError]]:
+    """The games, the latest first, and what is wrong with any that cannot be read."""
+    sittings, problems = [], []
+    for path in sorted(_unfinished_folder().glob("*.pdn"), key=lambda path: -path.stat().st_mtime):
+        try:
+            sittings.append(_read(path))
+        except RlplayError as problem:
+            problems.append(problem)
+    return sittings, problems
+
+
+def hand_over(sitting: Sitting, opponent: str) -> None:
+    """Make it the unfinished game with another opponent."""
+    if other := unfinished(opponent):
+        put_away(other)
+    keep(replace(sitting, opponent=opponent))
+    with writing_in(_unfinished_folder()):
+        _path_for(sitting.opponent).unlink(missing_ok=True)
 
 
 def _unfinished_folder() -> Path:
@@ -76,7 +91,7 @@ def _unfinished_folder() -> Path:
 
 
 def _path_for(opponent: str) -> Path:
-    digest = hashlib.sha256(ascii(opponent).encode()).hexdigest()[:16]  # a safe name for any
+    digest = hashlib.sha256(printable(opponent).encode()).hexdigest()[:16]  # a safe file name
     return _unfinished_folder() / f"{digest}.pdn"
 
 

@@ -11,9 +11,11 @@ from dataclasses import dataclass
 from rlplay.agents.checkers.player import Budget, Player
 from rlplay.playing.analyst import Stop
 from rlplay.rules.checkers.game import CheckersGame
-from rlplay.rules.checkers.position import Move
+from rlplay.rules.checkers.position import START, Move
 
 _DRAWN_FROM = 30  # plies; before this it accepts a draw only when it is losing
+# Every level varies its first moves a little, or each game would be the same.
+_VARIETY, _OPENING_PIECES = 0.015, 22
 _LEVEL, _LOSING = 0.1, -0.3
 
 
@@ -27,11 +29,12 @@ class Level:
     def choose(
         self, player: Player, game: CheckersGame, luck: random.Random, stop: Stop = bool
     ) -> Move:
-        if self.temperature:
+        unmoved = len(game.position.pieces.items() & START.pieces.items())
+        if temperature := max(self.temperature, _VARIETY * (unmoved >= _OPENING_PIECES)):
             values = player.move_values(game, self.budget.depth, stop)
             best = max(values.values())
             # Far ahead or far behind all moves look alike, and sloppiness would never end the game.
-            spread = self.temperature * (1 - best**2)
+            spread = temperature * (1 - best**2)
             if spread > 0.005:
                 weights = [math.exp((value - best) / spread) for value in values.values()]
                 return luck.choices(list(values), weights)[0]

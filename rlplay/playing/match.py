@@ -57,14 +57,11 @@ class Match(Bookmark):
         return next((ply for ply in range(self.ply + 1, end) if self._is_persons(ply)), end)
 
     def resign(self) -> None:
-        self._end(Outcome(self.person.opponent, "resignation"))
+        self.outcome = Outcome(self.person.opponent, "resignation")
+        self.ply = len(self.sheet.moves)
 
     def agree_draw(self) -> None:
-        self._end(Outcome(None, "agreement"))
+        self.outcome = Outcome(None, "agreement")
 
     def _is_persons(self, ply: int) -> bool:
         return self.sheet.positions[ply].turn is self.person
-
-    def _end(self, outcome: Outcome) -> None:
-        self.sheet = Scoresheet(self.sheet.start, self.sheet.moves[: self.ply])
-        self.outcome = outcome

@@ -73,7 +73,10 @@ class Race:
         walks = [new_walk(self.world.mdp, limit, self._seed) for _ in range(2)]
         for walk in walks:
             walk.restart(hand)
-        self.runners = [Runner(walk, self.gamma, self.world.grid) for walk in walks]
+        self.runners = [
+            Runner(walk, self.gamma, self.world.grid, done=not walk.action_count())
+            for walk in walks
+        ]
         self.person, self.agent = self.runners
         self.hand, self._ties = hand, np.random.default_rng([self._seed, hand])
 

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from rlplay.agents.checkers import patterns
 from rlplay.agents.checkers.judge import MATERIAL, PATTERNS, TABLE
-from rlplay.agents.checkers.player import Budget, Player
+from rlplay.agents.checkers.player import Budget
 from rlplay.kernels import InPython
-from rlplay.playing.analyst import Analyst
+from rlplay.playing.analyst import Analyst, Stop
 from rlplay.rules.checkers.board import is_quiet
 from rlplay.rules.checkers.game import CheckersGame
 from rlplay.rules.checkers.pieces import Colour
 from rlplay.rules.checkers.position import Move, Position
 
+_PATTERNS_SHOWN = 3  # on the board; more would blur into one another
 Term = tuple[str, tuple[int, ...]]  # a name, and the squares that it looks at
 
 
@@ -26,11 +27,13 @@ class Reason(NamedTuple):
     amount: float  # how much more it gives the move than its rival, before the sum is squashed
 
 
-def reasons(analyst: Analyst, game: CheckersGame, move: Move, rival: Move) -> list[Reason]:
+def reasons(
+    analyst: Analyst, game: CheckersGame, move: Move, rival: Move, stop: Stop = bool
+) -> list[Reason]:
     """The terms that differ between two legal moves, the largest first."""
     mover, difference = game.position.turn, defaultdict[Term, float](float)
     for candidate, sign in ((move, 1), (rival, -1)):
-        end = _line_end(analyst.player, game, candidate, analyst.depth)
+        end = _line_end(analyst, game, candidate, stop)
         if end.outcome:
             winner = end.outcome.winner
             verb = "draws" if winner is None else "wins" if winner is mover else "loses"
@@ -42,19 +45,19 @@ def reasons(analyst: Analyst, game: CheckersGame, move: Move, rival: Move) -> li
 
 
 def by_square(found: list[Reason]) -> dict[int, float]:
-    """How much each square had to do with it, from −1 to 1."""
+    """How much each square had to do with the weightiest patterns, from −1 to 1."""
     totals = defaultdict[int, float](float)
-    for reason in found:
+    for reason in [reason for reason in found if reason.squares][:_PATTERNS_SHOWN]:
         for square in reason.squares:
             totals[square] += reason.amount / len(reason.squares)
     largest = max(map(abs, totals.values()), default=0) or 1
     return {square: total / largest for square, total in totals.items()}
 
 
-def _line_end(player: Player, game: CheckersGame, move: Move, depth: int) -> CheckersGame:
-    line = CheckersGame(game.start, [*game.moves, move])
+def _line_end(analyst: Analyst, game: CheckersGame, move: Move, stop: Stop) -> CheckersGame:
+    line, depth = CheckersGame(game.start, [*game.moves, move]), analyst.depth
     while not line.outcome and ((depth := depth - 1) > 0 or not is_quiet(line.position.board)):
-        line.push(player.think(line, Budget(max(1, depth))).move)
+        line.push(analyst.player.think(line, Budget(max(1, depth)), stop).move)
     return line
 
 

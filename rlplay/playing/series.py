@@ -104,8 +104,10 @@ class Series:
             self.fetch_pupil()
         with self._studying:
             while self._pupil and self.lessons:
-                path, surprise = self._pupil.learn(*self.lessons[0])
-                self.lessons.popleft()
+                try:
+                    path, surprise = self._pupil.learn(*self.lessons[0])
+                finally:
+                    self.lessons.popleft()  # only now, so that quitting waits for it
                 notes.append(f"{surprise} It has learned from that game, and is in {path}.".strip())
         return notes
 

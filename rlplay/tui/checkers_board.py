@@ -229,7 +229,12 @@ def _draw(look: _Look, size: Size, plain: bool) -> list[list[Segment]]:
     if look.number and (height > 1 or not (look.piece or look.centre)):
         faint = paper.blend(paper.get_contrast_text(1) if paper != ground else _BRIGHT, 0.5)
         style = ink(paper.get_contrast_text(1), paper, True) if look.movable else None
-        write(height - 1, look.number, style or ink(faint, paper), 0 if height > 3 else None)
+        write(
+            height - 1,
+            look.number,
+            style or ink(faint, paper),
+            int(look.cursor) if height > 3 else None,
+        )
     if look.cursor:
         corners = [("[", "]")] * 2 if plain or height == 1 else [("┏", "┓"), ("┗", "┛")]
         for y, (left, right) in zip((0, height - 1), corners, strict=True):

@@ -1,32 +1,45 @@
 """What playing a game and replaying one share: the board, the moves, and an agent's advice."""
 
 from collections.abc import Collection, Mapping
-from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.geometry import Size, clamp
 
-from rlplay.playing.analyst import Analyst, Stop, new_coach
+from rlplay.playing.analyst import Analyst, new_coach
 from rlplay.playing.match import Bookmark
-from rlplay.playing.reasons import Reason, by_square, reasons
+from rlplay.playing.reasons import Reason, by_square
 from rlplay.playing.review import Slip, review
-from rlplay.rules.checkers.pdn_writer import move_number
 from rlplay.rules.checkers.pieces import Colour
 from rlplay.rules.checkers.position import Move
 from rlplay.rules.checkers.scoresheet import Scoresheet
 from rlplay.tui.base import BaseScreen
 from rlplay.tui.checkers_board import Marks
 from rlplay.tui.dialogs import plain
+from rlplay.tui.play.chances import Course
 from rlplay.tui.play.move_list import MoveList
-from rlplay.tui.play.opinions import Opinion, OpinionPane, Worth
+from rlplay.tui.play.opinions import Opinion, OpinionPane, explain, weigh
 from rlplay.tui.play.table import Table
 from rlplay.tui.play.thinker import Thinker
 
 _NARROWEST_SIDE = 34
+_CHART_FROM = 34  # rows
+# Each screen puts these among its own, in the order that suits its footer.
+ADVICE_KEYS = [
+    Binding("i", "hint", "hint", tooltip="Ask the coach for a move"),
+    Binding("w", "why", "why", tooltip="Why this move? Show the weights that decided it"),
+    Binding("a", "review", "review", tooltip="Review the game, or go to the next poor move"),
+    Binding("f", "flip", "flip", tooltip="Flip the board"),
+    Binding("v", "hide_values", "values", tooltip="Hide or show the agent's values"),
+    Binding("comma", "step(-1)", "earlier", show=False, tooltip="Go back one ply"),
+    Binding("full_stop", "step(1)", "later", show=False, tooltip="Go forward one ply"),
+    Binding("home,g", "go(0)", "start", show=False, tooltip="Go to the start of the game"),
+    Binding("end,G", "go(99999)", "end", show=False, tooltip="Go to the end of the game"),
+    Binding("y", "copy_fen", "copy FEN", show=False, tooltip="Copy this position as FEN"),
+]
 
 
 class GameScreen(BaseScreen):
@@ -37,27 +50,17 @@ class GameScreen(BaseScreen):
     GameScreen {
         #game { align-horizontal: center; }
         #side { width: 1fr; max-width: 72; }
-        OpinionPane { height: 3fr; max-height: 20; }
+        OpinionPane { height: 3fr; max-height: 17; }
         MoveList { height: 2fr; }
+        Course { height: 9; }
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("i", "hint", "hint", tooltip="Ask the coach for a move"),
-        Binding("w", "why", "why", tooltip="Why this move? Show the weights that decided it"),
-        Binding("a", "review", "review", tooltip="Review the game, or go to the next poor move"),
-        Binding("f", "flip", "flip", tooltip="Flip the board"),
-        Binding("v", "hide_values", "values", tooltip="Hide or show the agent's values"),
-        Binding("comma", "step(-1)", "earlier", show=False, tooltip="Go back one ply"),
-        Binding("full_stop", "step(1)", "later", show=False, tooltip="Go forward one ply"),
-        Binding("home,g", "go(0)", "start", show=False, tooltip="Go to the start of the game"),
-        Binding("end,G", "go(99999)", "end", show=False, tooltip="Go to the end of the game"),
-        Binding("y", "copy_fen", "copy FEN", show=False, tooltip="Copy this position as FEN"),
-    ]
 
     def __init__(self, place: Bookmark, analysts: list[Analyst]) -> None:
         super().__init__()
         self.place, self.analysts, self.coach = place, analysts, new_coach()
         self.table, self.move_list = Table(), MoveList(place)
+        self.course = Course()
         self.panes = [OpinionPane() for _ in analysts or [self.coach]]
         self.thinker, self._reviewer = Thinker(self), Thinker(self)
         self.hint: Move | None = None
@@ -84,7 +87,7 @@ class GameScreen(BaseScreen):
         raise NotImplementedError
 
     def compose_body(self) -> ComposeResult:
-        side = Vertical(*self.panes, self.move_list, id="side")
+        side = Vertical(*self.panes, self.course, self.move_list, id="side")
         yield Horizontal(self.table, side, id="game")
 
     def on_mount(self) -> None:
@@ -92,6 +95,7 @@ class GameScreen(BaseScreen):
 
     def on_resize(self, event: events.Resize) -> None:
         self.table.fit(event.size - Size(_NARROWEST_SIDE, 2))
+        self.course.display = event.size.height >= _CHART_FROM
 
     def keep_work(self) -> list[str]:
         self.thinker.cancel()
@@ -128,15 +132,25 @@ class GameScreen(BaseScreen):
             mover = sheet.positions[chosen_at].turn  # of two analysts, Black's comes first
             analyst = analysts[-(mover is Colour.WHITE)]
             self.thinker.start(
-                lambda stop: _explain(analyst, sheet, chosen_at, move, stop), self._show_reasons
+                lambda stop: explain(analyst, sheet, chosen_at, move, stop), self._show_reasons
             )
         elif self._hiding and not hint:
             self._show_opinions([Opinion("values", caption="Hidden. Press v to see them.")])
+            self._show_course([])
         else:
             self.thinker.start(
-                lambda stop: [_weigh(each, sheet, ply, chosen_at, stop) for each in analysts],
-                self._show_opinions,
+                lambda stop: [weigh(each, sheet, ply, chosen_at, stop) for each in analysts],
+                self._show_weighed,
             )
+
+    def _show_weighed(self, opinions: list[Opinion]) -> None:
+        self._show_opinions(opinions)
+        sheet, analyst = self.place.sheet, (self.analysts or [self.coach])[0]
+        self.thinker.start(lambda stop: analyst.course(sheet, stop), self._show_course)
+
+    def _show_course(self, for_black: list[float]) -> None:
+        slips = [slip.ply for slip in self._slips]
+        self.course.show(for_black, self.table.bottom, self.place.ply, slips)
 
     def _show_opinions(self, opinions: list[Opinion]) -> None:
         for number, pane in enumerate(self.panes):
@@ -148,7 +162,9 @@ class GameScreen(BaseScreen):
     def _show_reasons(self, explained: tuple[Opinion, list[Reason]]) -> None:
         self._show_opinions([explained[0]])
         self.tints = by_square(explained[1])
-        self.draw_board()
+        if self.tints and not self.remark:
+            self.remark = "Patterns on blue squares were for the move, and on orange against it."
+        self.redraw()
 
     @property
     def _slips(self) -> list[Slip]:
@@ -173,7 +189,7 @@ class GameScreen(BaseScreen):
 
     def action_hide_values(self) -> None:
         self._hiding, self._explaining = not self._hiding, False
-        self.arrive(self.remark, self.hint)
+        self.arrive(hint=self.hint)
 
     def action_why(self) -> None:
         self._explaining = not self._explaining
@@ -224,36 +240,3 @@ class GameScreen(BaseScreen):
         played = f"{self.place.sheet.label(slip.ply)}{slip.mark} lost {slip.loss:.2f}"
         further = f" Press a for the next ({rank + 1} of {len(slips)})." * (len(slips) > 1)
         self.arrive(f"{played}. Better was {slip.better}.{further}", slip.better)
-
-
-def _weigh(analyst: Analyst, sheet: Scoresheet, ply: int, chosen_at: int, stop: Stop) -> Opinion:
-    values = analyst.values(sheet, chosen_at, stop)
-    played = sheet.moves[chosen_at : chosen_at + 1]
-    mover, number = sheet.positions[chosen_at].turn, move_number(sheet.start, chosen_at)
-    return Opinion(
-        f"{analyst.name} · depth {analyst.depth}",
-        analyst.outlook(sheet, ply, stop),
-        f"values of {mover.value}'s move {number.rstrip('.')}" if values else "",
-        [Worth(str(move), value, move in played) for move, value in values.items()],
-    )
-
-
-def _explain(
-    analyst: Analyst, sheet: Scoresheet, ply: int, move: Move, stop: Stop
-) -> tuple[Opinion, list[Reason]]:
-    """`move` is held against the best of the others."""
-    values = analyst.values(sheet, ply, stop)
-    rival = next((other for other in values if other != move), None)
-    if rival is None:
-        return Opinion(f"why {move}", caption="It was the only legal move."), []
-    found = reasons(analyst, sheet.game_at(ply), move, rival)
-    lead = values[move] - values[rival]
-    opinion = "sees no difference" if not found else f"rates it {abs(lead):.2f} "
-    opinion += ("higher:" if lead >= 0 else "lower:") * bool(found)
-    return Opinion(
-        f"why {move}, not {rival}",
-        None,
-        f"{analyst.name[:14]} {opinion}",
-        [Worth(reason.name, reason.amount) for reason in found],
-        abs(found[0].amount) or 1.0 if found else 1.0,
-    ), found

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rich.segment import Segment
-from textual.color import Color
 
-from rlplay.playing.analyst import Outlook
-from rlplay.rules.checkers.pieces import Colour
-from rlplay.tui.canvas import Canvas, Line, brief, fitted
+from rlplay.playing.analyst import Analyst, Outlook, Stop
+from rlplay.playing.reasons import Reason, reasons
+from rlplay.rules.checkers.pdn_writer import move_number
+from rlplay.rules.checkers.position import Move
+from rlplay.rules.checkers.scoresheet import Scoresheet
+from rlplay.tui.canvas import Canvas, Line, fitted
 from rlplay.tui.dialogs import plain
-from rlplay.tui.theme import ink
 
-_SIDES = {Colour.BLACK: Color.parse("#403d48"), Colour.WHITE: Color.parse("#e3ddcd")}
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
 _LEADS = {"is winning": 0.75, "is well ahead": 0.4, "is ahead": 0.12}
 
 
@@ -28,7 +27,36 @@ class Opinion(NamedTuple):
     outlook: Outlook | None = None
     caption: str = ""
     rows: Sequence[Worth] = ()
-    full_bar: float = 1.0  # the value that fills a bar
+    least_reach: float = 0.25  # the longest bar stands for the largest value, or for this
+
+
+def weigh(analyst: Analyst, sheet: Scoresheet, ply: int, chosen_at: int, stop: Stop) -> Opinion:
+    """The outlook at `ply`, and the values of the moves that were legal at `chosen_at`."""
+    values = analyst.values(sheet, chosen_at, stop)
+    played = sheet.moves[chosen_at : chosen_at + 1]
+    mover, number = sheet.positions[chosen_at].turn, move_number(sheet.start, chosen_at)
+    return Opinion(
+        f"{analyst.name} · depth {analyst.depth}",
+        analyst.outlook(sheet, ply, stop),
+        f"values for {mover.value}'s move {number.rstrip('.')}" if values else "",
+        [Worth(str(move), value, move in played) for move, value in values.items()],
+    )
+
+
+def explain(
+    analyst: Analyst, sheet: Scoresheet, ply: int, move: Move, stop: Stop
+) -> tuple[Opinion, list[Reason]]:
+    """`move` is held against the best of the others."""
+    values = analyst.values(sheet, ply, stop)
+    rival = next((other for other in values if other != move), None)
+    if rival is None:
+        return Opinion(f"why {move}", caption="It was the only legal move."), []
+    found = reasons(analyst, sheet.game_at(ply), move, rival, stop)
+    lead = values[move] - values[rival]
+    rating = f"rates it {abs(lead):.3f} {'lower' if lead < 0 else 'higher'}"
+    caption = f"{analyst.name[:12]} {rating if found else 'sees no difference'}"
+    rows = [Worth(reason.name, reason.amount) for reason in found]
+    return Opinion(f"why {move}, not {rival}", None, caption, rows, least_reach=0.01), found
 
 
 def verdict(outlook: Outlook) -> str:
@@ -38,29 +66,7 @@ def verdict(outlook: Outlook) -> str:
     if outlook.plies_to_end:
         return f"{leader} wins in {(outlook.plies_to_end + 1) // 2}"
     words = next((words for words, least in _LEADS.items() if lead >= least), None)
-    return f"{leader} {words}  {lead:.2f}" if words else f"about even  {leader} +{lead:.2f}"
-
-
-class EvaluationBar(Canvas):
-    """Each side's colour rises from its own end of the board, as far as its chances go."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._for_black: float | None = None
-        self._bottom = Colour.BLACK
-
-    def show(self, for_black: float | None, bottom: Colour) -> None:
-        self._for_black, self._bottom = for_black, bottom
-        self.redraw()
-
-    def paint(self, width: int, height: int) -> list[Line]:
-        if self._for_black is None:
-            return []
-        value = self._for_black if self._bottom is Colour.BLACK else -self._for_black
-        eighths = round((1 + value) / 2 * height * 8)
-        style = ink(_SIDES[self._bottom], _SIDES[self._bottom.opponent])
-        fills = (max(0, min(8, eighths - 8 * row)) for row in reversed(range(height)))
-        return [[Segment(_EIGHTHS[fill] * width, style)] for fill in fills]
+    return f"{leader} {words}: +{lead:.2f}" if words else "about even"
 
 
 class OpinionPane(Canvas):
@@ -73,7 +79,7 @@ class OpinionPane(Canvas):
         self.redraw()
 
     def paint(self, width: int, height: int) -> list[Line]:
-        (_, outlook, caption, rows, _), pens = self.opinion, self.pens
+        (_, outlook, caption, rows, least_reach), pens = self.opinion, self.pens
         lines = []
         if outlook:
             lines.append([Segment(f" {verdict(outlook)}", pens.bold)])
@@ -88,19 +94,20 @@ class OpinionPane(Canvas):
         room = max(1, height - len(lines))
         shown = list(rows[:room])
         shown[-1:] = [row for row in rows[room:] if row.marked] or shown[-1:]
-        names = min(max((len(row.name) for row in shown), default=0), width - 14)
-        return lines + [self._row(row, names, width) for row in shown]
+        names = min(max((len(row.name) for row in shown), default=0), width - 16)
+        largest = max([least_reach, *(abs(row.value) for row in shown)])
+        return lines + [self._row(row, row.value / largest, names, width) for row in shown]
 
-    def _row(self, row: Worth, names: int, width: int) -> Line:
+    def _row(self, row: Worth, share: float, names: int, width: int) -> Line:
         """A bar goes left from the axis for a value below zero, and right for one above."""
-        pens, reach = self.pens, max(0, min(20, (width - names - 11) // 2))
-        halves = round(2 * reach * min(1.0, abs(row.value) / self.opinion.full_bar))
-        whole, half = "█" * (halves // 2), halves % 2
-        left, right = ("▐" * half + whole, "") if row.value < 0 else ("", whole + "▌" * half)
+        pens, reach = self.pens, max(0, min(20, (width - names - 12) // 2))
+        halves = round(2 * reach * abs(share))
+        whole, half = "━" * (halves // 2), halves % 2
+        left, right = ("╺" * half + whole, "") if row.value < 0 else ("", whole + "╸" * half)
         name = f" {' ▸'[row.marked]}{fitted(row.name, names)}"
         return [
             Segment(name, pens.accent if row.marked else pens.text),
-            Segment(f"{brief(round(row.value, 2), 6):>6} {left:>{reach}}", pens.signed(row.value)),
+            Segment(f" {row.value:+.3f} {left:>{reach}}".replace("-", "−"), pens.signed(row.value)),
             Segment("│", pens.faint),
             Segment(right, pens.good),
         ]

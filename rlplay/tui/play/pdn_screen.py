@@ -27,9 +27,9 @@ class PdnScreen(BaseScreen):
         Binding("e", "errors", "errors", tooltip="Show only the games with an error, or all again"),
     ]
 
-    def __init__(self, path: Path, games: list[PdnGame], index: int = 0) -> None:
+    def __init__(self, path: Path, games: list[PdnGame], at_last: bool = False) -> None:
         super().__init__()
-        self._path, self._games, self._first = path, games, index
+        self._path, self._games, self._first = path, games, (len(games) - 1) * at_last
         self._list = Choices[PdnGame](_label, "pane")
 
     def compose_body(self) -> ComposeResult:

@@ -11,6 +11,7 @@ from rlplay.rules.checkers.pieces import Colour
 from rlplay.rules.checkers.position import Position
 from rlplay.tui.dialogs import AskText, Confirm
 from rlplay.tui.play.choices import Choose, Label
+from rlplay.tui.play.game_screen import ADVICE_KEYS
 from rlplay.tui.play.match_screen import MatchScreen
 
 _NEW_GAMES = (
@@ -32,10 +33,11 @@ class PlayScreen(MatchScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("d", "difficulty", "level", tooltip="Choose how hard the agent tries"),
         Binding("n", "new_game", "new", tooltip="Start a new game, as either colour or from a FEN"),
-        Binding("M", "rematch", "rematch", show=False, tooltip="Rematch, with the colours swapped"),
-        Binding("equals_sign", "offer_draw", "draw", show=False, tooltip="Offer a draw"),
-        Binding("R", "resign", "resign", show=False, tooltip="Resign"),
-        Binding("t", "teach", "teach", show=False, tooltip="Let a copy learn from your games"),
+        *ADVICE_KEYS,
+        Binding("M", "rematch", "rematch", tooltip="Rematch, with the colours swapped"),
+        Binding("equals_sign", "offer_draw", "draw", tooltip="Offer a draw"),
+        Binding("R", "resign", "resign", tooltip="Resign"),
+        Binding("t", "teach", "teach", tooltip="Let a copy learn from your games"),
         Binding("p", "leave", "back", show=False),
     ]
 
@@ -160,6 +162,7 @@ class PlayScreen(MatchScreen):
         def failed(error: RlplayError) -> None:
             self._preparing = False
             self.series.set_teaching(False)
+            self.series.lessons.clear()
             self.arrive(str(error))
 
         if not self._preparing:

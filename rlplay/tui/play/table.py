@@ -12,7 +12,7 @@ from rlplay.rules.checkers.pieces import Colour
 from rlplay.rules.checkers.position import Position
 from rlplay.text import printable
 from rlplay.tui.checkers_board import CheckersBoard, square_size
-from rlplay.tui.play.opinions import EvaluationBar
+from rlplay.tui.play.chances import EvaluationBar
 
 _AROUND = Size(4, 4)  # the bar and margins; the players and the message
 

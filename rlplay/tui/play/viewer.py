@@ -11,7 +11,8 @@ from rlplay.playing.match import Bookmark
 from rlplay.rules.checkers.pieces import Colour
 from rlplay.rules.checkers.scoresheet import Scoresheet
 from rlplay.tui.dialogs import Notice, plain
-from rlplay.tui.play.game_screen import GameScreen
+from rlplay.tui.play.game_screen import ADVICE_KEYS, GameScreen
+from rlplay.tui.play.lobby import Lobby
 
 
 class GameViewer(GameScreen):
@@ -24,6 +25,7 @@ class GameViewer(GameScreen):
         Binding("right,l,space", "step(1)", "later", tooltip="Go forward one ply"),
         Binding("up,k", "step(-2)", show=False),
         Binding("down,j", "step(2)", show=False),
+        *ADVICE_KEYS,
         Binding("p", "play_on", "play on", tooltip="Play an agent from this position"),
         Binding("c", "comment", "comment", show=False, tooltip="Read the whole comment"),
     ]
@@ -64,6 +66,4 @@ class GameViewer(GameScreen):
         self.app.push_screen(Notice("Comment", self._comment or "There is none on this move."))
 
     def action_play_on(self) -> None:
-        from rlplay.tui.play.lobby import Lobby  # which opens files, and so imports this
-
         self.app.push_screen(Lobby(self.place.position))

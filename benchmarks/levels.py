@@ -1,0 +1,48 @@
+"""Each level of difficulty against the one below it, from paired three-move openings."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import rlplay
+from benchmarks.harness import Figure
+from rlplay.agents.checkers.player import Player
+from rlplay.arena.openings import THREE_MOVE_OPENINGS
+from rlplay.playing.levels import LEVELS, Level
+from rlplay.rules.checkers.game import CheckersGame
+from rlplay.rules.checkers.pieces import Colour
+
+PAIRS, TIMED_PAIRS = 50, 20
+HASTE = 50  # clocks run this many times faster, or the games would take an hour
+
+
+def hurried(level: Level) -> Level:
+    return replace(
+        level, budget=replace(level.budget, ms=level.budget.ms and level.budget.ms / HASTE)
+    )
+
+
+def score(player: Player, rival: Player, level: Level, below: Level, pairs: int) -> float:
+    luck, points = random.Random(1), 0.0
+    for opening in luck.sample(list(THREE_MOVE_OPENINGS), pairs):
+        for colour in Colour:
+            game = CheckersGame()
+            for move in opening.split():
+                game.push(game.position.parse_move(move))
+            while not game.outcome:
+                mover, how = (player, level) if game.position.turn is colour else (rival, below)
+                game.push(how.choose(mover, game, luck))
+            points += {colour: 1, None: 0.5}.get(game.outcome.winner, 0)
+    return points / (2 * pairs)
+
+
+def measure() -> Iterator[Figure]:
+    run = rlplay.train("checkers", "td-lambda", steps=2_000_000, seed=1)
+    players = rlplay.player(run, 1), rlplay.player(run, 2)
+    for player in players:
+        player.warm_up()
+    for below, level in pairwise(map(hurried, LEVELS.values())):
+        pairs = TIMED_PAIRS if below.budget.ms else PAIRS
+        share = score(*players, level, below, pairs)
+        yield Figure(f"{level.name} v {below.name}, {2 * pairs} games", 100 * share, "%", 55)

@@ -1,0 +1,65 @@
+"""Choosing a PDN file."""
+
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from rlplay.errors import RlplayError
+from rlplay.playing.kept_games import past_games_path
+from rlplay.rules.checkers.pdn import read_pdn
+from rlplay.tui.dialogs import AskText
+from rlplay.tui.play.choices import Label
+from rlplay.tui.play.menu import Menu, Offer
+from rlplay.tui.play.pdn_screen import PdnScreen
+
+_NEARBY = ("*.[pP][dD][nN]", "playoffs/*/*.pdn")
+
+
+class Library(Menu):
+    HELP = """
+    Open a file of checkers games in Portable Draughts Notation, to replay and review them. Your own
+    games are listed, with the files in this folder and those that playoffs have written.
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("o", "ask_for_path", "other file", tooltip="Open a PDN file by its path"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("which games?")
+
+    def on_mount(self) -> None:
+        self.set_heading("games")
+
+    def offers(self) -> list[Offer]:
+        past = past_games_path()
+        yours = Offer(Label("your games", str(past)), partial(self._read, past, latest=True))
+        files = [
+            Offer(Label(str(path), ""), partial(self._read, path))
+            for pattern in _NEARBY
+            for path in sorted(Path().glob(pattern))
+        ]
+        other = Offer(Label("another file…", "type its path"), self.action_ask_for_path)
+        return [*[yours] * past.is_file(), *files, other]
+
+    def _read(self, path: Path, latest: bool = False) -> None:
+        self.open(lambda: read_pdn(path), lambda games: PdnScreen(path, games, latest))
+
+    def action_ask_for_path(self) -> None:
+        def read(text: str | None) -> None:
+            if text:
+                self._read(_file_named(text))
+
+        self.app.push_screen(AskText("Open a PDN file", "Its path:", check=_file_named), read)
+
+
+def _file_named(text: str) -> Path:
+    """A file dragged into a terminal arrives in quotes."""
+    try:
+        path = Path(text.strip("'\"")).expanduser()
+        if path.is_file():
+            return path
+    except (OSError, RuntimeError) as error:
+        raise RlplayError(f"Cannot open {text[:200]}: {error}") from error
+    raise RlplayError(f"There is no file {text[:200]}.")
