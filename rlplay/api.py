@@ -1,6 +1,6 @@
 """The public Python API. The command line and the app are built on the same calls."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +9,11 @@ import numpy as np
 from rlplay.agents.checkers.judge import as_loan
 from rlplay.agents.checkers.player import Budget, Player
 from rlplay.agents.learner import Learner, Loans
-from rlplay.agents.own.loading import learner_for, load_agent, use_code
+from rlplay.agents.own.loading import file_of, learner_for, load_agent, use_code
 from rlplay.agents.registry import AGENTS, AS_TYPED, find_agent, is_own, settle
 from rlplay.agents.settings import SaveName, Settings, SomeOf
+from rlplay.arena.comparing.comparison import Comparison, conduct
+from rlplay.arena.comparing.study import Contender, Study, marks_for, variations
 from rlplay.arena.playoff import Playoff
 from rlplay.arena.standings import Standings
 from rlplay.errors import RlplayError
@@ -30,12 +32,14 @@ from rlplay.training.solution import Solution, find_method, solve_by_sweeps, sol
 __all__ = [
     "Budget",
     "CheckersGame",
+    "Comparison",
     "Playoff",
     "Position",
     "RlplayError",
     "Run",
     "Solution",
     "Standings",
+    "compare",
     "load",
     "load_game",
     "new_replay",
@@ -138,6 +142,48 @@ def playoff(
 ) -> Standings:
     """Hold a tournament, and write its reports. `terms` are those of `Playoff.enter`."""
     return Playoff.enter(entrants, **terms).play(workers, scheduler)
+
+
+Entry = str | Path | type | tuple[str | Path | type, Mapping[str, Any]]
+
+
+def compare(
+    game: str | Path | Game,
+    *agents: Entry,
+    seeds: int = 20,
+    seed: int = 0,
+    steps: int | None = None,
+    episodes: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    **settings: Any,
+) -> Comparison:
+    """Train each agent, or (agent, its own settings), on `seeds` seeds counted from `seed`.
+
+    A list of values, as in `lambda_=[0, 0.9]`, makes a contender of each.
+    """
+    study = new_study(game, agents, settings, seeds, seed, steps, episodes)
+    return conduct(study, workers, scheduler)
+
+
+def new_study(
+    game: str | Path | Game,
+    agents: Sequence[Entry],
+    common: Mapping[str, Any],
+    seeds: int,
+    seed: int,
+    steps: int | None,
+    episodes: int | None,
+) -> Study:
+    """A comparison that has been checked, but not yet run."""
+    game = load_game(game) if isinstance(game, str | Path) else game
+    entries = (entry if isinstance(entry, tuple) else (entry, {}) for entry in agents)
+    contenders = []
+    for label, learner, chosen in variations(game, [(_learner(a), s) for a, s in entries], common):
+        run = new_run(game, learner, chosen, seed=seed)
+        code = file_of(learner.name)
+        contenders.append(Contender(label, learner.name, run.settings, run.loans, code))
+    return Study(game, contenders, range(seed, seed + seeds), *marks_for(game, steps, episodes))
 
 
 def _learner(agent: str | Path | type) -> type[Learner]:

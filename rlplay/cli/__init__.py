@@ -10,6 +10,7 @@ from cyclopts import App, Parameter
 
 from rlplay.cli import (
     checkers,
+    comparing,
     engine,
     listing,
     playing,
@@ -39,6 +40,7 @@ app.command(training.train)
 app.command(training.resume)
 app.command(solving.solve)
 app.command(replaying.replay)
+app.command(comparing.compare)
 app.command(showing.show)
 app.command(playoffs.playoff)
 app.command(playoffs.check)

@@ -1,0 +1,1 @@
+"""Agents and settings, compared over many seeds."""
