@@ -72,7 +72,9 @@ class TdLearner(FeatureLearner):
         store = (cls.fixed | chosen)["values"]
         if not isinstance(game, World):
             return checkers_td_settings(store, cls.board_features())
-        return world_td_settings(game, chosen, cls.feature_set(game) if store != "table" else None)
+        features = cls.feature_set(game) if store != "table" else None
+        on_policy = METHOD.parse((cls.fixed | chosen)["method"]) == "sarsa"
+        return world_td_settings(game, chosen, features, on_policy)
 
     def retune(self) -> None:
         settings, rates, explorer = (

@@ -15,6 +15,7 @@ from rlplay.cli import (
     listing,
     playing,
     playoffs,
+    reference,
     replaying,
     showing,
     solving,
@@ -41,6 +42,7 @@ app.command(training.resume)
 app.command(solving.solve)
 app.command(replaying.replay)
 app.command(comparing.compare)
+app.command(reference.reference)
 app.command(showing.show)
 app.command(playoffs.playoff)
 app.command(playoffs.check)

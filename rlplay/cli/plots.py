@@ -8,7 +8,7 @@ import numpy as np
 from rich.console import Console
 from rich.text import Text
 
-from rlplay.arena.comparing.picture import Line, colour_of, levels_for, tick_label
+from rlplay.arena.comparing.picture import Line, colour_of, depth_of, levels_for, tick_label
 from rlplay.kernels.records import Floats
 from rlplay.text import printable
 
@@ -55,7 +55,7 @@ class Plotter:
             """For each column of dots. The first and last levels lie mid-cell, by their ticks."""
             across = np.linspace(0, marks[-1], 2 * self.width)
             sampled = np.interp(across, marks, values)
-            return np.interp(sampled, levels[[0, -1]], (4 * height - 2, 2)).round()
+            return (2 + 4 * (height - 1) * depth_of(sampled, levels)).round()
 
         dots = np.arange(4 * height)[:, None]
         cells = np.full((height, self.width), " ")

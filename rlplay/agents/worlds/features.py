@@ -23,7 +23,7 @@ class FeatureLearner(Learner):
     @classmethod
     def feature_set(cls, world: World) -> FeatureSet:
         if not world.grid:
-            raise RlplayError("its features read a map, and this game has none")
+            raise RlplayError(f"the built-in features read a map, and {world.name} has none")
         return FeatureSet(FEATURES, partial(grid_features, world.grid, world.gamma))
 
     @classmethod

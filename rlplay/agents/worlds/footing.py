@@ -1,5 +1,7 @@
 """A model-free agent's footing in a world."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from rlplay.agents.footing import Footing, features_setting
@@ -9,12 +11,18 @@ from rlplay.agents.settings import (
     EPSILON,
     EPSILON_DECAY,
     GAMMA,
+    INITIAL,
     Setting,
     Settings,
 )
 from rlplay.agents.td import Experience
 from rlplay.agents.worlds.features import FeatureSet
-from rlplay.agents.worlds.hopes import BONUS, exploration_choice, optimistic_start
+from rlplay.agents.worlds.hopes import (
+    BONUS,
+    exploration_choice,
+    off_policy_epsilon,
+    optimistic_start,
+)
 from rlplay.agents.worlds.linear import LinearQ
 from rlplay.agents.worlds.table import QTable, new_q_table
 from rlplay.kernels.records import Floats
@@ -26,12 +34,19 @@ from rlplay.rules.mdp import new_walk
 LONGEST_TRACE = 2**16
 
 
-def world_td_settings(world: World, chosen: Settings, features: FeatureSet | None) -> list[Setting]:
+def world_td_settings(
+    world: World, chosen: Settings, features: FeatureSet | None, on_policy: bool
+) -> list[Setting]:
     gamma = GAMMA.at(world.gamma)
     if features:
-        rates = [ALPHA.at(0.1), ALPHA_DECAY.at(2000), gamma, EPSILON.at(0.2), EPSILON_DECAY]
-        return [*rates, features_setting(features.meanings)]
-    exploring = [EPSILON, EPSILON_DECAY, optimistic_start(world, chosen), BONUS]
+        rates = [ALPHA.at(0.1), ALPHA_DECAY.at(20_000), gamma, EPSILON.at(0.2), EPSILON_DECAY]
+        initial = replace(INITIAL, help="The value that every weight starts at.")
+        return [*rates, initial, features_setting(features.meanings)]
+    # SARSA learns the worth of its own exploring, so it finds the optimum only as that dies away.
+    daring = [EPSILON, EPSILON_DECAY.at(1000)]
+    if not on_policy:
+        daring = [off_policy_epsilon(world), EPSILON_DECAY]
+    exploring = [*daring, optimistic_start(world, chosen), BONUS]
     choice = exploration_choice(world, chosen, with_bonus=True)
     return [ALPHA, ALPHA_DECAY, gamma, choice, *exploring]
 
@@ -62,7 +77,7 @@ class WorldFooting(Footing):
         self.features = features.meanings if features else {}
         if features:
             self.enabled = np.ones(len(self.features), bool)
-            self.weights = np.zeros(len(self.features))
+            self.weights = np.full(len(self.features), float(settings.get("initial", 0)))
             self.values = LinearQ(features.table(), self.enabled, self.weights, Experience.new())
         else:
             self.values = new_q_table(world, settings["initial"])

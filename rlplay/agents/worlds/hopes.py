@@ -1,6 +1,6 @@
 """The ways to explore a world, as settings."""
 
-from rlplay.agents.settings import GAMMA, INITIAL, Number, Setting, Settings, Shorthand
+from rlplay.agents.settings import EPSILON, GAMMA, INITIAL, Number, Setting, Settings, Shorthand
 from rlplay.rules.games import World
 
 BONUS = Number(
@@ -13,11 +13,17 @@ BONUS = Number(
     high=1e12,
 )
 _LONGEST_HOPE = 1000  # steps; stands in for 1 / (1 − γ) at γ = 1
+_FEW_STATES = 40
 _WAYS = {
     "epsilon-greedy": "epsilon-greedy acts at random now and then, for ever",
     "optimism": "optimism starts every value too high, so the untried looks best",
     "bonus": "bonus adds k/(n + 1) to an action tried n times",
 }
+
+
+def off_policy_epsilon(world: World) -> Setting:
+    """A larger world needs more daring, or a far route that began unluckily is never retried."""
+    return EPSILON if (world.mdp.action_counts > 0).sum() <= _FEW_STATES else EPSILON.at(0.5)
 
 
 def best_imaginable(world: World, chosen: Settings) -> float:

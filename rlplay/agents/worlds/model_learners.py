@@ -1,5 +1,6 @@
 """The agents that learn a model of the world and plan in it."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -9,7 +10,6 @@ from rlplay.agents.learner import Learner, Loans, Panel
 from rlplay.agents.settings import (
     ALPHA,
     ALPHA_DECAY,
-    EPSILON,
     EPSILON_DECAY,
     GAMMA,
     Number,
@@ -20,7 +20,12 @@ from rlplay.agents.settings import (
 from rlplay.agents.worlds import model_working
 from rlplay.agents.worlds.dyna import REMEMBERED, Dyna, Lesson, Pace, Repertoire
 from rlplay.agents.worlds.e3 import Daring, ExploreOrExploit
-from rlplay.agents.worlds.hopes import best_imaginable, exploration_choice, optimistic_start
+from rlplay.agents.worlds.hopes import (
+    best_imaginable,
+    exploration_choice,
+    off_policy_epsilon,
+    optimistic_start,
+)
 from rlplay.agents.worlds.model import model_width, new_model
 from rlplay.agents.worlds.model_based import ModelBased, Sample
 from rlplay.agents.worlds.plan import Plan, new_plan
@@ -28,11 +33,18 @@ from rlplay.kernels.records import Flags, Floats
 from rlplay.rules.games import Game, World
 from rlplay.rules.mdp import Walk, new_walk
 
+_SAVING_STEPS = 100
 PLANNING = Number(
-    "planning", "The most backups after each real step.", 20, True, high=1e6, whole=True
+    "planning",
+    f"Backups for each real step. Those not needed are saved up, for {_SAVING_STEPS} steps.",
+    3,
+    True,
+    high=10_000,
+    whole=True,
 )
+IMAGINING = replace(PLANNING, help="Imagined steps after each real one.", default=5)
 TOLERANCE = Number(
-    "tolerance", "The share of a value by which the plan may be out of date.", 1e-4, True
+    "tolerance", "The share of a value by which the plan may be out of date.", 0.002, True
 )
 SAMPLING = OneOf(
     "sampling",
@@ -41,7 +53,7 @@ SAMPLING = OneOf(
     options=("acting", "restarts"),
 )
 KNOWN = Number(
-    "known", "Tries after which an action counts as known.", 30, True, "m", 1, 1e9, whole=True
+    "known", "Tries after which an action counts as known.", 500, True, "m", 1, 1e9, whole=True
 )
 OPTIMISM = Number(
     "optimism",
@@ -70,6 +82,7 @@ class ModelLearner(Learner):
     """What they share: a model, and a plan that holds their Q-values."""
 
     hope_setting: ClassVar[str] = "initial"
+    saves_backups: ClassVar[bool] = True
     game: World
     env: Walk
     agent: ModelBased | ExploreOrExploit | Dyna
@@ -104,6 +117,7 @@ class ModelLearner(Learner):
         before = terms.gamma, terms.known, terms.tolerance
         terms.gamma, terms.known = gamma, settings.get("known", 1)
         terms.budget, terms.tolerance = settings["planning"], settings["tolerance"]
+        terms.savings = _SAVING_STEPS * terms.budget * self.saves_backups
         if before != (terms.gamma, terms.known, terms.tolerance):
             plan.reopen(self.model)
 
@@ -163,9 +177,9 @@ class ModelBasedLearner(ModelLearner):
     @classmethod
     def declare(cls, game: Game, chosen: Settings) -> list[Setting]:
         assert isinstance(game, World)
-        exploring = [EPSILON, EPSILON_DECAY, optimistic_start(game, chosen), SAMPLING]
+        exploring = [off_policy_epsilon(game), EPSILON_DECAY, optimistic_start(game, chosen)]
         choice = exploration_choice(game, chosen, with_bonus=False)
-        return [GAMMA.at(game.gamma), choice, *exploring, PLANNING, TOLERANCE]
+        return [GAMMA.at(game.gamma), choice, *exploring, SAMPLING, PLANNING, TOLERANCE]
 
     def status(self) -> str:
         tried = np.count_nonzero(self.model.tries[self.game.legal])
@@ -176,7 +190,7 @@ class RMax(ModelLearner):
     name = "r-max"
     about = "Assumes the best of what it has not tried enough, plans, and replans. The notes' “E³”."
     hope_setting = "optimism"
-    watching_speed = 50
+    watching_speed = 200
     learns_from_records = False
 
     @classmethod
@@ -195,7 +209,7 @@ class E3(ModelLearner):
     about = (
         "E³ proper: tries each action in turn until a state is known, then explores or exploits."
     )
-    watching_speed = 50
+    watching_speed = 200
     learns_from_records = False
     agent: ExploreOrExploit
 
@@ -235,6 +249,7 @@ class DynaQ(ModelLearner):
     about = (
         "Q-learning that also replays steps from a learned model, so each real one goes further."
     )
+    saves_backups = False
     agent: Dyna
 
     def assemble(self) -> Dyna:
@@ -245,9 +260,9 @@ class DynaQ(ModelLearner):
     @classmethod
     def declare(cls, game: Game, chosen: Settings) -> list[Setting]:
         assert isinstance(game, World)
-        exploring = [EPSILON, EPSILON_DECAY, optimistic_start(game, chosen)]
+        exploring = [off_policy_epsilon(game), EPSILON_DECAY, optimistic_start(game, chosen)]
         choice = exploration_choice(game, chosen, with_bonus=False)
-        planning = [PLANNING.at(5), PRIORITISED, TOLERANCE]
+        planning = [IMAGINING, PRIORITISED, TOLERANCE]
         return [ALPHA, ALPHA_DECAY, GAMMA.at(game.gamma), choice, *exploring, *planning]
 
     def retune(self) -> None:

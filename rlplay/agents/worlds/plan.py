@@ -26,11 +26,13 @@ class Terms(Record):
     known: int  # tries
     whole_states: bool  # whether an action is unknown until all those of its state are known
     budget: int  # backups a step
+    savings: int  # how many unused backups can be kept for a surprise
     tolerance: float  # the share of a value by which it may be out of date
 
 
 class Effort(Record):
     backups: int  # in the last step
+    saved: int
 
 
 @part(derived=("terms",))
@@ -75,10 +77,12 @@ class Plan(NamedTuple):
 
     def sweep(self, model: Model) -> None:
         """Back up the most urgent states, for as long as the budget lasts."""
-        self.now.backups = 0
-        while self.now.backups < self.terms.budget and self.agenda.now.waiting:
+        now = self.now
+        now.backups, allowance = 0, self.terms.budget + min(now.saved, self.terms.savings)
+        while now.backups < allowance and self.agenda.now.waiting:
             self.back_up(model, self.agenda.most_urgent())
-            self.now.backups += 1
+            now.backups += 1
+        now.saved = allowance - now.backups
 
     def reopen(self, model: Model) -> None:
         """Put all that has been learned back on the agenda, because the terms have changed."""

@@ -34,7 +34,7 @@ def ticks(low: float, high: float, about: int) -> Floats:
 
 
 def levels_for(lines: Sequence[Line], about: int) -> Floats:
-    """Ticks that hold the curves. A dreadful start may fall off the foot, or it would flatten all."""
+    """Ticks that hold the curves. A dreadful start is left off, or it would flatten the rest."""
     shown = np.array([line[1:] for line in lines])
     later = shown[..., shown.shape[-1] // 20 :]
     if not np.isfinite(later).any():
@@ -43,6 +43,12 @@ def levels_for(lines: Sequence[Line], about: int) -> Floats:
     if high - low > 3 * (high - np.nanmin(later)) > 0:
         low = np.nanmin(later)
     return ticks(float(low), float(high), about)
+
+
+def depth_of(values: Floats, levels: Floats) -> Floats:
+    """0 at the top of a chart and 1 at its foot."""
+    depth: Floats = (levels[-1] - values) / (levels[-1] - levels[0])
+    return depth
 
 
 def tick_label(value: float) -> str:
@@ -77,7 +83,7 @@ def _chart(title: str, marks: Floats, lines: Sequence[Line]) -> Iterator[str]:
     levels = levels_for(lines, 5)
 
     def points(values: Floats) -> list[str]:
-        heights = np.interp(values, levels[[0, -1]], (_HEIGHT, 0))
+        heights = _HEIGHT * depth_of(values, levels)
         places = zip(marks * (_WIDTH / marks[-1]), heights, strict=True)
         return [f"{x:.1f},{y:.1f}" for x, y in places if not math.isnan(y)]
 
@@ -89,11 +95,13 @@ def _chart(title: str, marks: Floats, lines: Sequence[Line]) -> Iterator[str]:
         if mark <= marks[-1] and mark.is_integer():
             x = mark * _WIDTH / marks[-1]
             yield _text(x, _HEIGHT + 18, tick_label(mark), 'text-anchor="middle"')
+    yield f'<svg y="-2" width="{_WIDTH}" height="{_HEIGHT + 4}"><g transform="translate(0 2)">'
     for place, line in enumerate(lines):
         outline = " ".join(points(line.low) + points(line.high)[::-1])
         yield f'<polygon points="{outline}" fill="{colour_of(place)}" opacity="0.18"/>'
     for place, line in enumerate(lines):
         yield f'<polyline points="{" ".join(points(line.mean))}" {_stroke(place)}/>'
+    yield "</g></svg>"  # which cuts off whatever falls outside
 
 
 def colour_of(place: int) -> str:

@@ -60,10 +60,9 @@ class Study:
     def __post_init__(self) -> None:
         if not self.contenders:
             raise RlplayError("Name at least one agent to compare.")
-        if not 1 <= self.seeds.stop - self.seeds.start <= MAX_RUNS // len(self.contenders):
-            raise RlplayError(
-                f"The seeds must number from 1 to {MAX_RUNS // len(self.contenders):,}."
-            )
+        most = MAX_RUNS // len(self.contenders)
+        if not 1 <= self.seeds.stop - self.seeds.start <= most:
+            raise RlplayError(f"The seeds must number from 1 to {most:,}.")
 
     @property
     def measures(self) -> dict[str, str]:
@@ -91,10 +90,7 @@ class Study:
         while (left := mark - getattr(run, self.unit)) > 0:
             if self.abandoned:
                 raise RlplayError("The comparison was stopped.")
-            before = run.steps
             run.advance_briefly(**{self.unit: left})
-            if run.steps == before:  # a planner that has finished
-                return
 
 
 def _world_readings(run: Run) -> Iterator[tuple[float, ...]]:
@@ -105,7 +101,7 @@ def _world_readings(run: Run) -> Iterator[tuple[float, ...]]:
             total = float(columns(run.progress.curve)["reward"].sum())
             mean = (total - earned) / (run.episodes - episodes)
             earned, episodes = total, run.episodes
-        yield mean, run.truth.error_of(run.learner), run.regret
+        yield mean, run.truth.error_of(run.tables), run.regret
 
 
 def _checkers_readings(run: Run) -> Iterator[tuple[float, ...]]:
