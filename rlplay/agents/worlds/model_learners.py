@@ -19,7 +19,7 @@ from rlplay.agents.settings import (
 )
 from rlplay.agents.worlds import model_working
 from rlplay.agents.worlds.dyna import REMEMBERED, Dyna, Lesson, Pace, Repertoire
-from rlplay.agents.worlds.e3 import Daring, ExploreOrExploit
+from rlplay.agents.worlds.e3 import Daring, ExploreOrExploit, Frontier
 from rlplay.agents.worlds.hopes import (
     best_imaginable,
     exploration_choice,
@@ -218,7 +218,7 @@ class E3(ModelLearner):
         escape.terms.pay = 0
         escape.terms.whole_states = self.plan.terms.whole_states = True
         parts = self.model, self.plan, escape, self.explorer
-        return ExploreOrExploit(*parts, Daring.new(), Sample.new(), self.futures)
+        return ExploreOrExploit(*parts, Daring.new(), Frontier.new(), Sample.new(), self.futures)
 
     @classmethod
     def declare(cls, game: Game, chosen: Settings) -> list[Setting]:
@@ -226,6 +226,8 @@ class E3(ModelLearner):
         return [GAMMA.at(game.gamma), KNOWN, REACH, PLANNING, TOLERANCE]
 
     def retune(self) -> None:
+        if self.settings["known"] > self.plan.terms.known:
+            self.agent.frontier.state = 0  # look again
         super().retune()
         self.set_terms(self.agent.escape, _ESCAPE_GAMMA)
         self.agent.rates.reach = self.settings["reach"]

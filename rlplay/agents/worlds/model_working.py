@@ -82,7 +82,7 @@ def decision(world: World, e3: ExploreOrExploit, state: int) -> list[str]:
     name, mode = world.layout.state_name(state), e3.mode(state)
     if mode == WANDERING:
         return [f"{name} is unknown → wander: take the action tried least"]
-    chance, reach = number(e3.escape.worth[state]), number(e3.rates.reach)
+    chance, reach = number(e3.chance_of_escape(state)), number(e3.rates.reach)
     verdict = f"> {reach} → explore" if mode == EXPLORING else f"≤ {reach} → exploit"
     return [f"{name} is known. Chance of reaching the unknown: {chance} {verdict}"]
 
