@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rlplay.agents.learner import Loans
-from rlplay.agents.planning.bellman import q_from
+from rlplay.agents.planning.bellman import best_of, q_from
 from rlplay.agents.planning.exact import Solver, start_value
 from rlplay.agents.planning.planners import (
     Planner,
@@ -94,7 +94,10 @@ def solve_exactly(
     started, solver = time.perf_counter(), Solver(mdp)
     policy = chosen_policy(world, settings, loans) if planner is PolicyEvaluation else None
     values = solver.optimal_values(gamma) if policy is None else solver.policy_values(policy, gamma)
-    q, seconds = q_from(mdp, values, gamma), time.perf_counter() - started
+    q = q_from(mdp, values, gamma)
+    if policy is None:  # so that V is max Q to the last digit
+        np.copyto(values, best_of(q, world.legal), where=np.isfinite(values) & world.legal[:, 0])
+    seconds = time.perf_counter() - started
     return Solution(world, q, values, policy, gamma=gamma, seconds=seconds)
 
 

@@ -35,7 +35,7 @@ class Tables:
     @cached_property
     def policy(self) -> Ints32:
         """[states]: one greedy action. Among ties, one that leads towards the end."""
-        return Solver(self.world.mdp).one_of(self.greedy)
+        return Solver(self.world.mdp).one_of(self.greedy, self.values)
 
     def as_json(self) -> dict[str, Any]:
         """`values`, `policy` and `q`. JSON has no infinity, so an unbounded value is None."""

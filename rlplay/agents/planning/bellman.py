@@ -35,11 +35,17 @@ def q_from(mdp: Mdp, values: Floats, gamma: float) -> Floats:
     return q
 
 
-def tied_for_best(q: Floats, legal: Flags) -> Flags:
-    """[states, max_actions]: the greedy actions."""
+def best_of(q: Floats, legal: Flags) -> Floats:
+    """[states]: max Q, or −∞ where there is no action."""
     best = np.full(len(q), -np.inf)
     for action in range(q.shape[1]):  # NumPy is slow to reduce along a short axis
         np.maximum(best, q[:, action], out=best, where=legal[:, action])
+    return best
+
+
+def tied_for_best(q: Floats, legal: Flags) -> Flags:
+    """[states, max_actions]: the greedy actions."""
+    best = best_of(q, legal)
     good_enough = best * np.where(best > 0, 1 - TIE, 1 + TIE)
     tied: Flags = legal & (q >= good_enough[:, None])
     return tied

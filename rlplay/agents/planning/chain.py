@@ -1,5 +1,6 @@
 """A world under one policy is a Markov chain, and its values solve V = gain + weights · V."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from rlplay.rules.mdp import Mdp
 
 PRECISION = 1e-12  # relative to each value, so that far corners of a maze are right too
 _NEGLIGIBLE = 1e-280  # smaller numbers are slow to multiply
-_LEAK = 2e-15  # keeps the equations solvable when an exit is less likely than a rounding error
+_LEAK = 2.0**-49  # keeps the equations solvable when an exit is less likely than a rounding error
 Places = NDArray[np.uint32]  # unsigned, which spares a check at every look-up
 
 
@@ -155,7 +156,9 @@ def solve_directly(chain: Chain, gamma: float) -> Floats:
     for infinity in (np.inf, -np.inf):
         values[_leading_to(weights, values == infinity)] = infinity
     unknown &= np.isfinite(values)
-    values[unknown] = _eliminate(weights, gain, unknown, _LEAK)
+    solve = _eliminator(weights, unknown, _LEAK)
+    leaky = solve(gain[unknown])
+    values[unknown] = leaky + solve(_LEAK * leaky)  # gives back what leaked
     return values
 
 
@@ -169,7 +172,7 @@ def _settle_loops(weights: Any, gain: Floats, values: Floats) -> Flags:
     paying = trapped & np.isin(group, group[gain != 0])
     if paying.any():
         # Barely discounted, a loop's value is its mean gain divided by the leak.
-        mean_gain = 1e-10 * _eliminate(weights, gain, paying, 1e-10)
+        mean_gain = 1e-10 * _eliminator(weights, paying, 1e-10)(gain[paying])
         values[paying] = np.where(mean_gain > 1e-8 * abs(gain[paying]).max(), np.inf, -np.inf)
     return trapped
 
@@ -184,14 +187,15 @@ def _leading_to(weights: Any, targets: Flags) -> Flags:
     return leading
 
 
-def _eliminate(weights: Any, gain: Floats, among: Flags, leak: float) -> Floats:
+def _eliminator(weights: Any, among: Flags, leak: float) -> Callable[[Floats], Floats]:
+    """From gains to values, for some of the states."""
     from scipy.sparse import eye_array
     from scipy.sparse.linalg import splu
 
     if not among.any():
-        return gain[among]
+        return np.copy
     matrix = (1 + leak) * eye_array(int(among.sum())) - weights[among][:, among]
     # The diagonal dominates, so there is no need to pivot, and tiny values stay accurate.
     factors = splu(matrix.tocsc(), "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
-    solution: Floats = factors.solve(gain[among])
-    return solution
+    solve: Callable[[Floats], Floats] = factors.solve
+    return solve

@@ -67,13 +67,16 @@ class Solver:
         relax(chain, values, math.ceil(math.log(PRECISION / 100, max(gamma, 0.1))), False)
         return values[self._ranking.ranks]
 
-    def one_of(self, actions: Flags) -> Ints32:
+    def one_of(self, actions: Flags, values: Floats) -> Ints32:
         """For each state, the marked action likeliest to bring the end nearer.
 
         At γ = 1, walking into a wall can tie for best; a policy that chose it would never finish.
+        Where no end can be reached, a state with nothing more to earn stands in for one.
         """
-        distance = self._ways_back.spread(self._ends, actions).distance
         chosen: Ints32 = actions.argmax(axis=1).astype(np.int32)
+        distance = self._ways_back.spread(self._ends, actions).distance
+        if (spent := (distance == NEVER) & (values == 0)).any():
+            distance = self._ways_back.spread(self._ends | spent, actions).distance
         _head_for_the_end(self.mdp, actions, distance, chosen)
         return chosen
 
@@ -162,7 +165,9 @@ def _improve(options: Chain, chosen: Ints32, values: Floats, backwards: bool) ->
                 held != best_row and has_moved(right_side(options, held, values), best, noise)
             ):
                 chosen[rank] = best_row
-            values[rank], moved = best, True
+            # A wider margin for stopping: in a large world, some value is always at the edge.
+            moved |= has_moved(values[rank], best, noise + 10 * PRECISION * abs(best))
+            values[rank] = best
     return moved
 
 
