@@ -39,7 +39,7 @@ class _Jump(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class _GridFile(_WorldFile, kw_only=True):
-    map: str
+    map: str | list[str]
     noise: Fraction = 0.0
     step_reward: Reward = 0.0
     bump_reward: Reward | None = None
@@ -126,7 +126,7 @@ def _layout(source: Source, file: _WorldFile) -> tuple[Layout, int]:
     assert isinstance(file, _GridFile)
     try:
         grid = Grid(
-            *read_map(source, file.map),
+            *read_map(source, file.map if isinstance(file.map, str) else "\n".join(file.map)),
             noise=file.noise,
             step_reward=file.step_reward,
             bump_reward=file.bump_reward,

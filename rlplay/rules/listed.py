@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,13 @@ from rlplay.rules.toml_source import MINUS_SIGNS, NUMBER, Line, Source, reward_f
 
 MAX_TRANSITIONS, MAX_STATES, MAX_ACTIONS, MAX_NAME = 100_000, 20_000, 64, 60
 COLUMNS = ("state", "action", "next_state", "probability", "reward")
+_OTHER_HEADERS = ("s from", "a", "s' s′ next to", "p t prob chance", "r")
+_HEADERS = {
+    spelling: column
+    for column, others in zip(COLUMNS, _OTHER_HEADERS, strict=True)
+    for spelling in (column.replace("_", ""), *others.split())
+}
+_LONGEST_LINE = 1000
 _ROUNDING = 2e-3  # lets 0.333 stand for a third
 
 
@@ -65,27 +73,23 @@ class Listed:
 
 
 def read_listed(source: Source, text: str, starts: Mapping[str, float]) -> Listed:
-    """With no `starts`, episodes begin in the first state listed."""
+    """With no `starts`, episodes begin in the first state listed. Names ignore letter case."""
     transitions: Transitions = {}
     first_lines: dict[tuple[str, str], Line] = {}
     spellings: dict[str, str] = {}
-    if text.count("\n") > MAX_TRANSITIONS + 1:
+    action_spellings: dict[str, str] = {}
+    if text.strip().count("\n") > MAX_TRANSITIONS:
         raise source.error_in("transitions", f"there can be at most {MAX_TRANSITIONS:,} lines")
-
-    def as_first_spelled(name: str) -> str:
-        return spellings.setdefault(name.casefold(), name)
-
-    for line in source.lines("transitions", text):
-        if row := _read_row(source, line):
-            state, action, outcome = as_first_spelled(row[0]), row[1], row[2]
-            actions = transitions.setdefault(state, {})
-            action = next((a for a in actions if a.casefold() == action.casefold()), action)
-            outcome = outcome._replace(next_state=as_first_spelled(outcome.next_state))
-            actions.setdefault(action, []).append(outcome)
-            first_lines.setdefault((state, action), line)
-            if len(actions) > MAX_ACTIONS or len(spellings) > MAX_STATES:
-                limits = f"{MAX_STATES:,} states, and {MAX_ACTIONS} actions in each"
-                raise source.error_at(line.offset, f"there can be at most {limits}")
+    for line, (state, action, there), chance, reward in _rows(source, text):
+        state = spellings.setdefault(state.casefold(), state)
+        there = spellings.setdefault(there.casefold(), there)
+        action = action_spellings.setdefault(action.casefold(), action)
+        actions = transitions.setdefault(state, {})
+        actions.setdefault(action, []).append(Outcome(there, chance, reward))
+        first_lines.setdefault((state, action), line)
+        if len(actions) > MAX_ACTIONS or len(spellings) > MAX_STATES:
+            limits = f"{MAX_STATES:,} states, and {MAX_ACTIONS} actions in each"
+            raise source.error_at(line.offset, f"there can be at most {limits}")
     if not transitions:
         raise source.error_in("transitions", "no transition is listed")
     for (state, action), line in first_lines.items():
@@ -101,29 +105,39 @@ def read_listed(source: Source, text: str, starts: Mapping[str, float]) -> Liste
     return Listed(transitions, states, starts or {states[0]: 1.0})
 
 
-def _read_row(source: Source, line: Line) -> tuple[str, str, Outcome] | None:
-    """None for a comment or the header."""
-    if line.text.lstrip().startswith("#"):
-        return None
-    # Names can hold spaces where some other mark parts the columns.
-    for mark in (r"\t", ";", r"|", ",", r"\s", r"\s,"):
-        fields = list(re.finditer(rf"[^\s{mark}](?:[^{mark}]*[^\s{mark}])?", line.text[:1000]))
-        if len(fields) == len(COLUMNS):
-            break
-    else:
-        raise source.error_at(line.offset, f"a line needs five things: {', '.join(COLUMNS)}")
-    words = [field.group().strip(",") for field in fields]
-    if words[3].lower().startswith("p") and words[4].lower().startswith("r"):
-        return None
-    numbers = []
-    for place, read in ((3, _probability_from), (4, reward_from)):
+def _rows(source: Source, text: str) -> Iterator[tuple[Line, list[str], float, float]]:
+    """Each line's three names, probability and reward. A header may give another order."""
+    order = list(range(len(COLUMNS)))
+    read_chance, read_reward = cache(_probability_from), cache(reward_from)
+    for line in source.lines("transitions", text):
+        if line.text.lstrip().startswith("#"):
+            continue
+        words = _words(source, line)
         try:
-            numbers.append(read(words[place].translate(MINUS_SIGNS)))
+            *names, word, pay = (words[place] for place in order)
+            chance = read_chance(word)
+            reward = read_reward((word := pay).translate(MINUS_SIGNS))
         except ValueError as error:
-            raise source.error_at(line.offset + fields[place].start(), str(error)) from None
-    if max(map(len, words[:3])) > MAX_NAME or not "".join(words).isprintable():
-        raise source.error_at(line.offset, f"a name can be up to {MAX_NAME} printable characters")
-    return words[0], words[1], Outcome(words[2], *numbers)
+            meanings = [_HEADERS.get(re.sub(r"[\s_-]", "", word.lower())) for word in words]
+            if set(meanings) != set(COLUMNS):
+                raise source.error_at(line.offset + line.text.rfind(word), str(error)) from None
+            order = [meanings.index(column) for column in COLUMNS]
+            continue
+        if max(map(len, names)) > MAX_NAME or not "".join(names).isprintable():
+            problem = f"a name can be up to {MAX_NAME} printable characters"
+            raise source.error_at(line.offset, problem)
+        yield line, names, chance, reward
+
+
+def _words(source: Source, line: Line) -> list[str]:
+    """Names can hold spaces where some other mark parts the columns."""
+    text = line.text.strip()
+    if len(text) <= _LONGEST_LINE:
+        for mark in (*filter(text.__contains__, "\t;|,"), None):
+            words = [word for part in text.split(mark) if (word := part.strip(' \t,"'))]
+            if len(words) == len(COLUMNS):
+                return words
+    raise source.error_at(line.offset, f"a line needs five things: {', '.join(COLUMNS)}")
 
 
 def _probability_from(word: str) -> float:
