@@ -22,6 +22,7 @@ from rlplay.rules.catalog import load_game
 from rlplay.rules.checkers.game import CheckersGame
 from rlplay.rules.checkers.position import Position
 from rlplay.rules.games import Game, World
+from rlplay.rules.gym_games import from_gymnasium
 from rlplay.rules.recording import Recording
 from rlplay.storage.policies import find_policy
 from rlplay.storage.shelf import Shelf
@@ -40,6 +41,7 @@ __all__ = [
     "Solution",
     "Standings",
     "compare",
+    "from_gymnasium",
     "load",
     "load_game",
     "new_replay",

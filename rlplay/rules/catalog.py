@@ -8,6 +8,7 @@ from rlplay.errors import RlplayError, unknown
 from rlplay.folders import BUILT_IN_GAMES, USER_GAMES
 from rlplay.rules.game_files import parse_game
 from rlplay.rules.games import Game
+from rlplay.rules.gym_games import GYM_PREFIX, load_gym
 from rlplay.rules.maps import MAX_SIDE
 from rlplay.rules.toml_source import MAX_CHARACTERS
 
@@ -32,7 +33,9 @@ def game_paths() -> dict[str, Path]:
 
 
 def load_game(name: str | Path) -> Game:
-    """A game by name or path, or a random maze: `maze:WxH:SEED`, or `maze:WxH:SEED:pits`."""
+    """A game by name or path, a random `maze:WxH:SEED`, or Gymnasium's `gym:NAME`."""
+    if str(name).lower().startswith(GYM_PREFIX):
+        return load_gym(str(name))
     if str(name).lower().startswith("maze:"):
         return _maze(str(name).lower())
     paths = game_paths()

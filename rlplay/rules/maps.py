@@ -43,12 +43,14 @@ def read_map(source: Source, text: str) -> tuple[NDArray[np.uint8], Floats]:
     return cells, payoffs
 
 
-def write_map(grid: Grid) -> str:
+def write_map(grid: Grid, agent_at: int | None = None) -> str:
     words = np.empty(grid.cells.shape, object)
     for symbol, cell in _SYMBOLS.items():
         words[grid.cells == cell] = symbol
     exits = grid.cells == Cell.EXIT
     words[exits] = [repr(payoff).removesuffix(".0") for payoff in grid.payoffs[exits].tolist()]
+    if agent_at is not None and agent_at < words.size:
+        words.flat[agent_at] = "@"
     # Columns line up only in a map that is small enough to read.
     widths = [max(map(len, column)) * (grid.width <= 100) for column in words.T]
     return "".join(" ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in words)
