@@ -38,7 +38,7 @@ class Source:
             raise RlplayError(f"{self.label} is longer than {limits}.")
 
     def table(self) -> dict[str, Any]:
-        """The keys and values, forgiving letter case and a typographer's minus."""
+        """The keys and values, forgiving letter case, and a typographer's minus and space."""
         text, lifted = self._without_its_table()
         if len(text) - text.count("\n") > MAX_OTHER_CHARACTERS or _DEEP_KEY.search(text):
             raise RlplayError(
@@ -46,9 +46,11 @@ class Source:
                 f"{MAX_OTHER_CHARACTERS:,} characters, and 100 parts to a key."
             )
         try:
-            typed = tomllib.loads(_MINUS_IN_A_VALUE.sub(r"\1-", text))
+            typed = tomllib.loads(_MINUS_IN_A_VALUE.sub(r"\1-", text.replace("\u00a0", " ")))
         except (ValueError, RecursionError) as error:
-            raise RlplayError(f"{self.label} is not valid TOML: {error}.") from error
+            found = re.search(r"at line ([0-9]+)", str(error))
+            line = f": {text.split(chr(10))[int(found[1]) - 1][:60]!r}" if found else ""
+            raise RlplayError(f"{self.label} is not valid TOML: {error}{line}.") from error
         table: dict[str, Any] = {}
         for key, value in typed.items():
             value = lifted.get(key, value)
@@ -79,9 +81,8 @@ class Source:
 
     def error_at(self, offset: int, problem: str) -> RlplayError:
         line, column = self.text.count("\n", 0, offset), offset - self.text.rfind("\n", 0, offset)
-        return RlplayError(
-            f"{self.label}, line {line + 1}, column {column}: {problem.rstrip('.')}."
-        )
+        stop = "" if problem.endswith((".", "?")) else "."
+        return RlplayError(f"{self.label}, line {line + 1}, column {column}: {problem}{stop}")
 
     def error_in(self, key: str, problem: str) -> RlplayError:
         return self.error_at(self._offset_of(key), problem)

@@ -43,7 +43,7 @@ def same_mdp(one, other):
         grid(BOOK.replace(" ", ",")),
         grid(BOOK.replace(" ", ", ")),
         grid(BOOK.replace(" ", ";")),
-        grid(BOOK.replace(" ", "\u00a0")),
+        grid(BOOK).replace(" ", "\u00a0"),
         grid(BOOK.replace(" ", "")),
         grid(BOOK.replace(" 1", " +1.0").replace("-", "−").lower()),
         grid("\n  " + BOOK.replace("\n", "  \n\n  ")),
@@ -95,7 +95,7 @@ def test_a_list_reads_the_same_however_it_is_typed(rows):
         (grid("S 1", "nosie = 0.1"), "Did you mean 'noise'"),
         (grid("S 1", "wind = [1]"), "the map has 2 columns"),
         (grid("S 1", 'teleports = [{from = "1,1", to = "3,1"}]'), "'3,1' is not a cell"),
-        (grid("S 1", "noise = "), "line 5, column 9"),
+        (grid("S 1", "noise = "), "line 5, column 9): 'noise = '"),
         ('kind = "grid"', "it needs map"),
         (
             listed("a go b 0.5 0"),
