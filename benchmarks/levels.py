@@ -7,20 +7,19 @@ from itertools import pairwise
 
 import rlplay
 from benchmarks.harness import Figure
-from rlplay.agents.checkers.player import Player
+from rlplay.agents.checkers.player import Budget, Player
 from rlplay.arena.openings import THREE_MOVE_OPENINGS
 from rlplay.playing.levels import LEVELS, Level
 from rlplay.rules.checkers.game import CheckersGame
 from rlplay.rules.checkers.pieces import Colour
 
-PAIRS, TIMED_PAIRS = 50, 20
-HASTE = 50  # clocks run this many times faster, or the games would take an hour
+PAIRS, TIMED_PAIRS = 50, 25
+MOST_MS = 10  # both clocks of a pairing are cut in proportion, or the games would take an hour
 
 
-def hurried(level: Level) -> Level:
-    return replace(
-        level, budget=replace(level.budget, ms=level.budget.ms and level.budget.ms / HASTE)
-    )
+def hurried(level: Level, haste: float) -> Level:
+    depth, ms = level.budget.depth, level.budget.ms
+    return replace(level, budget=Budget(depth, ms and ms / haste))
 
 
 def score(player: Player, rival: Player, level: Level, below: Level, pairs: int) -> float:
@@ -42,7 +41,7 @@ def measure() -> Iterator[Figure]:
     players = rlplay.player(run, 1), rlplay.player(run, 2)
     for player in players:
         player.warm_up()
-    for below, level in pairwise(map(hurried, LEVELS.values())):
-        pairs = TIMED_PAIRS if below.budget.ms else PAIRS
-        share = score(*players, level, below, pairs)
+    for below, level in pairwise(LEVELS.values()):
+        pairs, haste = TIMED_PAIRS if level.budget.ms else PAIRS, (level.budget.ms or 0) / MOST_MS
+        share = score(*players, hurried(level, haste), hurried(below, haste), pairs)
         yield Figure(f"{level.name} v {below.name}, {2 * pairs} games", 100 * share, "%", 55)

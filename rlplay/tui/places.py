@@ -12,5 +12,6 @@ class Place(NamedTuple):
 
 PLACES = [
     Place("p", "play", "Checkers, or a race", "rlplay.tui.play.lobby:Lobby"),
+    Place("g", "games", "Replay and review PDN", "rlplay.tui.play.library:Library"),
     Place("s", "saves", "Your trained agents", "rlplay.tui.saves:SavesScreen"),
 ]

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
@@ -53,6 +52,7 @@ class GameScreen(BaseScreen):
         OpinionPane { height: 3fr; max-height: 17; }
         MoveList { height: 2fr; }
         Course { height: 9; }
+        OpinionPane.-maximized { max-height: 100%; }
     }
     """
 
@@ -93,9 +93,20 @@ class GameScreen(BaseScreen):
     def on_mount(self) -> None:
         self.arrive()
 
-    def on_resize(self, event: events.Resize) -> None:
-        self.table.fit(event.size - Size(_NARROWEST_SIDE, 2))
-        self.course.display = event.size.height >= _CHART_FROM
+    def on_resize(self) -> None:
+        self._lay_out()
+
+    def watch_maximized(self) -> None:
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        self.table.fit(self.size - Size(0 if self.maximized else _NARROWEST_SIDE, 2))
+        self.course.display = self.size.height >= _CHART_FROM or self.maximized is self.course
+
+    def action_magnify(self) -> None:
+        """No pane has the focus, so each takes a turn."""
+        turns = [None, self.panes[0], self.move_list, self.course, self.table]
+        self.maximized = turns[(turns.index(self.maximized) + 1) % len(turns)]
 
     def keep_work(self) -> list[str]:
         self.thinker.cancel()

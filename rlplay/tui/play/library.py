@@ -11,13 +11,12 @@ from rlplay.playing.kept_games import past_games_path
 from rlplay.rules.checkers.pdn import read_pdn
 from rlplay.tui.dialogs import AskText
 from rlplay.tui.play.choices import Label
-from rlplay.tui.play.menu import Menu, Offer
-from rlplay.tui.play.pdn_screen import PdnScreen
+from rlplay.tui.play.offers import Offer, OffersScreen
 
 _NEARBY = ("*.[pP][dD][nN]", "playoffs/*/*.pdn")
 
 
-class Library(Menu):
+class Library(OffersScreen):
     HELP = """
     Open a file of checkers games in Portable Draughts Notation, to replay and review them. Your own
     games are listed, with the files in this folder and those that playoffs have written.
@@ -44,7 +43,8 @@ class Library(Menu):
         return [*[yours] * past.is_file(), *files, other]
 
     def _read(self, path: Path, latest: bool = False) -> None:
-        self.open(lambda: read_pdn(path), lambda games: PdnScreen(path, games, latest))
+        maker = "rlplay.tui.play.pdn_screen:PdnScreen"
+        self.open_when_ready(maker, lambda: [path, read_pdn(path), latest])
 
     def action_ask_for_path(self) -> None:
         def read(text: str | None) -> None:

@@ -9,11 +9,10 @@ from rlplay.rules.checkers.position import Position
 from rlplay.storage.shelf import Listed, Shelf
 from rlplay.tui.canvas import count
 from rlplay.tui.play.choices import Label
-from rlplay.tui.play.menu import Menu, Offer
-from rlplay.tui.play.opening import screen_against
+from rlplay.tui.play.offers import Offer, OffersScreen
 
 
-class Lobby(Menu):
+class Lobby(OffersScreen):
     HELP = """
     Choose an opponent. The starters come with rlplay, and are listed from the weakest up. An agent
     that learned checkers plays you at checkers, and one that learned a world races you through it.
@@ -57,7 +56,8 @@ class Lobby(Menu):
         return Offer(label, lambda: self.app.push_screen(StandIns(sitting)))
 
     def _play(self, save: Path) -> None:
-        self.open(lambda: Shelf().load(save), lambda run: screen_against(run, self._start))
+        maker = "rlplay.tui.play:screen_against"
+        self.open_when_ready(maker, lambda: [Shelf().load(save), self._start])
 
 
 class StandIns(Lobby):

@@ -84,7 +84,10 @@ class MatchScreen(GameScreen):
             words = "You must capture.", ""
         else:
             how = f"Click a piece, use the arrows and Enter, or type {entry.legal[0]}."
-            words = "Your move.", "" if match.person_has_moved else how
+            words = (
+                "Your move.",
+                "\n= offer a draw · R resign · f flip" if match.person_has_moved else how,
+            )
         lead = Content.styled(f"{words[0]} " if words[0] else "", "bold")
         return lead + plain(words[1]).stylize("$muted")
 

@@ -1,6 +1,7 @@
 """A person races an agent through a world, with the same luck."""
 
 import secrets
+from dataclasses import dataclass
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -9,6 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.message import Message
 from textual.widgets import Static
 
 from rlplay.playing.race import Race, Runner
@@ -29,8 +31,16 @@ _VERDICTS = {1: "You win this race.", 0: "A dead heat.", -1: "The agent wins thi
 class Track(GridView):
     """A click asks for a step towards the cell."""
 
-    def state_under(self, event: events.MouseEvent) -> int | None:
-        return self._state_under(event)
+    @dataclass
+    class Aimed(Message):
+        action: int
+
+    def on_click(self, event: events.Click) -> None:
+        target, here, width = self._state_under(event), self.picture.agent, self.grid.width
+        if target is not None and here is not None and target != here:
+            down, right = target // width - here // width, target % width - here % width
+            action = 2 * (down > 0) if abs(down) > abs(right) else 1 + 2 * (right < 0)
+            self.post_message(self.Aimed(action))
 
 
 class Diary(Canvas):
@@ -77,7 +87,9 @@ class RaceScreen(BaseScreen):
         Binding("n,enter", "race(1)", "new race", tooltip="Race again, with new luck"),
         Binding("r", "race(0)", "retry", tooltip="Race again, with the same luck"),
         Binding("v", "values", "values", tooltip="Show or hide the agent's values and policy"),
-        Binding("p", "back", show=False),
+        Binding("z", "zoom(1)", "zoom in", show=False, tooltip="Zoom in"),
+        Binding("Z", "zoom(-1)", "zoom out", show=False, tooltip="Zoom out"),
+        Binding("p", "leave", show=False),
     ]
 
     def __init__(self, run: Run, name: str, seed: int | None = None) -> None:
@@ -115,7 +127,7 @@ class RaceScreen(BaseScreen):
             self.query_one("#tracks").set_class(stacked, "stacked")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return bool(self.race.world.grid) or action not in ("go", "values")
+        return bool(self.race.world.grid) or action not in ("go", "values", "zoom")
 
     def _redraw(self) -> None:
         race, layout = self.race, self.race.world.layout
@@ -190,14 +202,18 @@ class RaceScreen(BaseScreen):
         else:
             self.action_go(picked.index)
 
-    def on_click(self, event: events.Click) -> None:
-        track = self._views[0]
-        if event.widget is track and isinstance(track, Track):
-            target, here = track.state_under(event), self.race.person.place
-            if target is not None and target != here:
-                width = track.grid.width
-                down, right = target // width - here // width, target % width - here % width
-                self.action_go(2 * (down > 0) if abs(down) > abs(right) else 1 + 2 * (right < 0))
+    def on_track_aimed(self, aimed: Track.Aimed) -> None:
+        self.action_go(aimed.action)
+
+    def action_zoom(self, way: int) -> None:
+        for track in self.query(Track):
+            track.action_zoom(way)
+
+    def action_magnify(self) -> None:
+        self.maximized = None if self.maximized else self._boxes[0]
+
+    def action_leave(self) -> None:
+        self.action_back()
 
     def action_race(self, hands_on: int) -> None:
         self._ticker.pause()

@@ -48,7 +48,7 @@ class Table(Vertical):
         square = square_size(room - _AROUND)
         self.board.styles.width = 8 * square.width
         self.board.styles.height = self.bar.styles.height = 8 * square.height
-        self.styles.width = 8 * square.width + _AROUND.width
+        self.styles.width = self.styles.max_width = 8 * square.width + _AROUND.width
 
     def show_players(self, names: Mapping[Colour, str], position: Position) -> None:
         for line, colour in ((self._near, self.bottom), (self._far, self.bottom.opponent)):

@@ -1,7 +1,7 @@
-"""A screen of things to open, each of which loads in the background."""
+"""A screen of things to open."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 
@@ -9,19 +9,17 @@ from rlplay.errors import RlplayError
 from rlplay.tui.base import BaseScreen
 from rlplay.tui.play.choices import Choices, Label
 
-T = TypeVar("T")
-
 
 class Offer(NamedTuple):
     label: Label
     take: Callable[[], object]
 
 
-class Menu(BaseScreen):
+class OffersScreen(BaseScreen):
     def __init__(self, question: str) -> None:
         super().__init__()
         self._list = Choices[Offer](lambda offer: offer.label, "pane")
-        self._list.border_title, self._opening = question, False
+        self._list.border_title = question
 
     def offers(self) -> list[Offer]:
         """Called in the background, each time that the screen comes back."""
@@ -38,23 +36,7 @@ class Menu(BaseScreen):
         self._list.show(offers, self._list.index if same else 0)
 
     def on_choices_picked(self, picked: Choices.Picked) -> None:
-        if not self._opening:
-            try:
-                self._list.items[picked.index].take()
-            except RlplayError as error:
-                self.show_error(error)
-
-    def open(self, load: Callable[[], T], screen_for: Callable[[T], BaseScreen]) -> None:
-        def failed(error: RlplayError) -> None:
-            self._opening = False
+        try:
+            self._list.items[picked.index].take()
+        except RlplayError as error:
             self.show_error(error)
-
-        def show(loaded: T) -> None:
-            self._opening = False
-            try:
-                self.app.push_screen(screen_for(loaded))
-            except RlplayError as error:
-                failed(error)
-
-        self._opening = True
-        self.in_background(load, show, "loading", failed)
