@@ -1,5 +1,6 @@
 """`rlplay` and `rlplay watch`, which open the app."""
 
+import gc
 from functools import partial
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from rlplay.errors import RlplayError
 
 def home() -> None:
     """Open the app."""
+    gc.disable()  # until the first screen is up, which it would delay by a fifth
     from rlplay.tui.app import open_app
 
     open_app()
@@ -25,7 +27,7 @@ def watch(
     assignments: Assignments = None,
     preset: Preset = None,
     versus: Annotated[
-        AgentName | None, Parameter(help="A second agent, to learn beside it on the same luck.")
+        str | None, Parameter(help="A second agent, to learn beside it on the same luck.")
     ] = None,
     versus_set: Annotated[
         list[str] | None, Parameter(help="A setting of the second agent, as KEY=VALUE.")
@@ -34,6 +36,7 @@ def watch(
     paused: Annotated[bool, Parameter(help="Wait for a key before the first step.")] = False,
 ) -> None:
     """Open the app on an agent learning a game."""
+    gc.disable()
     from rlplay.api import new_run
     from rlplay.tui.app import open_app
     from rlplay.tui.versus import VersusScreen

@@ -1,6 +1,7 @@
 """The app: its themes, its command palette, and its ways out, none of which loses work."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -64,6 +65,8 @@ class Rlplay(App[None]):
     def on_mount(self) -> None:
         if self._first:
             self.push_screen(self._first())
+        if not gc.isenabled():
+            self.call_after_refresh(_collect_again)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*self._before, *super().get_line_filters(), *self._after]
@@ -93,6 +96,11 @@ class Rlplay(App[None]):
         # Quitting and crashing both pass through here while the screens still exist.
         self.keep_all_work()
         await super()._shutdown()
+
+
+def _collect_again() -> None:
+    gc.freeze()  # what imports made lives for ever, and looking through it would drop frames
+    gc.enable()
 
 
 def open_app(first: FirstScreen | None = None) -> None:

@@ -67,7 +67,9 @@ class KeyBar(Widget):
         """The focused widget's keys come first, then those of the actions in `foremost`."""
         super().__init__()
         self._foremost = foremost
-        self._ends: list[tuple[int, str]] = []  # the column where each key's label ends
+        self._ends: list[
+            tuple[int, int, str]
+        ] = []  # the row and column where each key's label ends
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
@@ -75,26 +77,31 @@ class KeyBar(Widget):
     def render(self) -> Content:
         shown = [entry for entry in keys_by_action(self.screen) if entry[1].binding.show]
         pinned = [entry for entry in shown if entry[1].binding.action in _PINNED]
-        others = [entry for entry in shown if entry not in pinned]
-        others.sort(key=self._rank)
-        while others and _width(others + pinned) > self.size.width + 2:
-            others.pop()
-        line, self._ends = Content(), []
-        for entry in others + pinned:
-            if pinned and entry is pinned[0]:
-                line = line.pad_right(max(0, self.size.width + 2 - _width(others + pinned)))
-                self._ends.append((line.cell_length, ""))
-            key, active = entry
+        others = sorted((entry for entry in shown if entry not in pinned), key=self._rank)
+        lines, self._ends = [], []
+        for y in range(self.size.height):
+            right = pinned if y == self.size.height - 1 else []
+            left: list[tuple[str, ActiveBinding]] = []
+            while others and _width(left + others[:1] + right) <= self.size.width + 2:
+                left.append(others.pop(0))
+            line = self._labelled(Content(), left, y)
+            line = line.pad_right(max(0, self.size.width + 2 - _width(left + right)))
+            self._ends.append((y, line.cell_length, ""))
+            lines.append(self._labelled(line, right, y).rstrip())
+        return Content("\n").join(lines)
+
+    def _labelled(self, line: Content, entries: list[tuple[str, ActiveBinding]], y: int) -> Content:
+        for key, active in entries:
             line += Content.assemble((key, "bold $accent"), f" {active.binding.description}  ")
-            self._ends.append((line.cell_length, active.binding.key))
-        return line.rstrip()
+            self._ends.append((y, line.cell_length, active.binding.key))
+        return line
 
     def _rank(self, entry: tuple[str, ActiveBinding]) -> tuple[bool, int]:
         node, action = entry[1].node, entry[1].binding.action
         return isinstance(node, Screen), [*self._foremost, action].index(action)
 
     def on_click(self, event: Click) -> None:
-        if key := next((key for end, key in self._ends if event.x <= end), ""):
+        if key := next((key for y, end, key in self._ends if y == event.y and event.x <= end), ""):
             self.app.simulate_key(key)
 
 

@@ -85,9 +85,8 @@ def count(amount: float) -> str:
 
 
 def bar(share: float, width: int) -> str:
-    """`share` of `width` cells, to the eighth."""
-    whole, part = divmod(round(8 * width * min(1.0, abs(share))) if share == share else 0, 8)
-    return ("█" * whole + " ▏▎▍▌▋▊▉"[part].strip()).ljust(width)
+    """`share` of `width` cells. The glyph leaves a gap, so that bars do not run together."""
+    return ("▆" * round(width * min(1.0, abs(share)))).ljust(width)
 
 
 class Canvas(Widget):

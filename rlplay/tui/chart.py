@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
@@ -38,14 +37,25 @@ def draw_chart(chart: Chart, width: int, height: int, pens: Pens) -> list[Line]:
     """Nothing, if there is nothing to plot."""
     points = [(series, *_finite(series, chart.logarithmic)) for series in chart.series]
     points = [(series, x, y) for series, x, y in points if len(x)]
-    columns, rows = width - _MARGIN - 1, height - 1 - (height > 5)
-    if not points or columns < 2 or rows < 1:
+    columns, roomy = width - _MARGIN - 1, height > 5
+    if not points or columns < 2 or height < 2:
         return []
     first, last = min(x[0] for _, x, _ in points), max(x[-1] for _, x, _ in points)
     across = (2 * columns - 1) / (last - first or 1)
     traces = [_by_column((x - first) * across, y, columns) for _, x, y in points]
     goal = chart.goal if chart.goal and np.isfinite(chart.goal[1]) else None
     low, high = (0, 1) if chart.shares else _range(traces, goal)
+
+    def label(value: float) -> str:
+        text = f"{value:.0%}" if chart.shares else brief(value, _MARGIN - 1)
+        return text.removeprefix("+") if low >= 0 else text
+
+    entries = [
+        (series.mark or "─", series.name, label(trace[~np.isnan(trace)][-1]), series.pen)
+        for (series, _, _), trace in zip(points, traces, strict=True)
+    ] + ([("╌", goal[0], label(goal[1]), pens.muted)] if goal else [])
+    legend = _legend(entries, width, max(1, height // 4))
+    rows = height - len(legend) - roomy
 
     def depth(y: Floats | float) -> Floats:
         share = np.clip((high - np.asarray(y)) / (high - low), 0, 1)
@@ -68,15 +78,14 @@ def draw_chart(chart: Chart, width: int, height: int, pens: Pens) -> list[Line]:
             codes[place], owners[place] = ord(mark), number
 
     styles = [pens.muted, *(series.pen for series, _, _ in points)]
-    label = "{:.0%}".format if chart.shares else lambda value: brief(value, _MARGIN - 2)
     labels = {rows // 2: label((low + high) / 2)} if rows > 6 and rows % 2 else {}
     labels |= {rows - 1: label(low), 0: label(high)}
     lines = []
     for row, (glyphs, inks) in enumerate(zip(codes.tolist(), owners.tolist(), strict=True)):
         text, start = "".join(map(chr, glyphs)), 0
         line = [
-            Segment(labels.get(row, "").rjust(_MARGIN - 2), pens.muted),
-            Segment(" ┤" if row in labels else " │", pens.faint),
+            Segment(labels.get(row, "").rjust(_MARGIN - 1), pens.muted),
+            Segment("┤" if row in labels else "│", pens.faint),
         ]
         for owner, run in groupby(inks):
             length = len(list(run))
@@ -85,20 +94,15 @@ def draw_chart(chart: Chart, width: int, height: int, pens: Pens) -> list[Line]:
         lines.append(line)
 
     ends = [count(np.exp(x) if chart.logarithmic else x) for x in (first, last)]
-    latest = [
-        (series, label(trace[~np.isnan(trace)][-1]))
-        for (series, _, _), trace in zip(points, traces, strict=True)
-    ]
-    aim = f"╌ {goal[0]} {label(goal[1])}" if goal else ""
-    if height <= 5:
-        return [*lines, _legend(latest, aim, f"{ends[1]} {chart.unit}", width, pens)]
+    if not roomy:
+        aside, spare = f"{ends[1]} {chart.unit}", width - Segment.get_line_length(legend[0])
+        return [
+            *lines,
+            legend[0] + [Segment(aside.rjust(spare), pens.muted)] * (spare > len(aside)),
+        ]
     unit = chart.unit + " (log scale)" * chart.logarithmic
     axis = ends[0] + unit.center(max(0, columns - len(ends[0] + ends[1]))) + ends[1]
-    return [
-        _legend(latest, aim, "", width, pens),
-        *lines,
-        [Segment(" " * _MARGIN + axis, pens.muted)],
-    ]
+    return [*legend, *lines, [Segment(" " * _MARGIN + axis, pens.muted)]]
 
 
 def _finite(series: Series, logarithmic: bool) -> tuple[Floats, Floats]:
@@ -139,18 +143,14 @@ def _joined(depths: Floats, rows: int) -> Flags:
     )
 
 
-def _legend(latest: list[tuple[Series, str]], aim: str, aside: str, width: int, pens: Pens) -> Line:
-    """With names if they fit, or else with marks alone."""
-    for named in (True, False):
-        line = [
-            Segment(
-                f" {series.mark or '─'} {fitted(series.name, 40).strip() + ' ' if named else ''}"
-                f"{value}{' ' * named}",
-                series.pen,
-            )
-            for series, value in latest
-        ] + [Segment(f" {aim}", pens.muted)] * bool(aim)
-        spare = width - sum(cell_len(segment.text) for segment in line)
-        if spare >= 0:
-            break
-    return [*line, Segment(aside.rjust(spare), pens.muted)] if spare > len(aside) else line
+def _legend(entries: Sequence[tuple[str, str, str, Style]], width: int, most: int) -> list[Line]:
+    """Each entry is a mark, a name, a value and a pen. Names are left out unless they all fit."""
+    lines: list[Line] = [[]]
+    for mark, name, value, pen in entries:
+        piece = Segment(f" {mark} {fitted(name, 40).strip()} {value} ", pen)
+        if lines[-1] and Segment.get_line_length([*lines[-1], piece]) > width + 1:
+            lines.append([])
+        lines[-1].append(piece)
+    if len(lines) <= most:
+        return lines
+    return [[Segment(f" {mark} {value}", pen) for mark, _, value, pen in entries]]

@@ -129,7 +129,7 @@ def tile_rows(
     def tile_of(state: int, shade: int) -> Tile:
         cell, colour = grid.cells.flat[state], colours[shade]
         if cell == Cell.WALL:
-            return Tile(colour, "█" if plain else " ", cursor=state == cursor)
+            return Tile(colour, "█" if plain else "░", cursor=state == cursor)
         if size[1] < 3 and sum(divmod(state, grid.width)) % 2:
             colour = colour.blend(palette.text, 0.035)  # there is no room for a gap
         if cell == Cell.CLIFF:

@@ -45,7 +45,7 @@ def draw_tile(tile: Tile, width: int, height: int, palette: Palette, gap: str) -
         paper = paper.blend(palette.accent, 0.6 * tile.trail)
     pen = legible_on(paper)
     strong, soft = ink(pen, paper, bold=True), ink(paper.blend(pen, 0.7), paper)
-    cells = [[Segment(tile.fill, soft)] * across for _ in range(down)]
+    cells = [[Segment(tile.fill, ink(paper.blend(pen, 0.4), paper))] * across for _ in range(down)]
 
     def write(row: int, text: str, style: Style, start: int | None = None) -> None:
         start = max(0, (across - len(text) + 1) // 2 if start is None else start)

@@ -84,9 +84,8 @@ class SavesScreen(BaseScreen):
         entries: list[Entry] = [*listed, *problems]
         shown = [e for e in entries if self._search.casefold() in " ".join(_cells(e)).casefold()]
         self.menu.fill(shown, next((i for i, e in enumerate(shown) if e.path == at), None))
-        self.menu.border_title = plain(
-            f"matching {self._search}" if self._search else f"{self._shelf.folder}{os.sep}"
-        )
+        matching = f" matching {self._search}" * bool(self._search)
+        self.menu.border_title = plain(f"{self._shelf.folder}{os.sep}{matching}")
         unreadable = f", {len(problems)} unreadable" * bool(problems)
         self.set_heading("saves", f"{len(listed):,} listed{unreadable}")
         self.on_menu_moved()

@@ -64,7 +64,7 @@ class _ByState(ListPage):
         q, policy = float(learned.tables.q[state, action]), learned.policy[state]
         best = policy[action] and policy.sum() < scene.world.mdp.action_counts[state]
         fresh = trace and trace[0].choice[:2] == (state, action)
-        text = f"{brief(q, min(7, width - 1))}{'*' if best else ' '}".rjust(width)
+        text = f"{brief(q, min(7, max(5, width - 2)))}{'*' if best else ' '}".rjust(width)
         palette = pens.palette
         paper = palette.accent if fresh else palette.value(0.7 * q / (learned.largest or 1))
         if not (q or fresh):
@@ -173,7 +173,7 @@ class MoveTable(ListPage):
         return [
             *line,
             Segment(f"{brief(value, 7):>7} ", pens.signed(value)),
-            Segment(("█" * round(-value * half)).rjust(half), pens.bad),
+            Segment(bar(min(0, value), half)[::-1], pens.bad),
             Segment("│", pens.faint),
             Segment(bar(max(0, value), half), pens.good),
         ]
