@@ -48,6 +48,7 @@ def turbo_on(game: str, agent: str, size: tuple[int, int] = (120, 40)) -> Iterat
     """The headless run takes the very same steps, straight afterwards."""
     run = rlplay.new_run(game, agent, seed=1)
     run.warm_up()
+    rlplay.train("book", "q-learning", steps=1).measure()  # compiles the truth
     with _racing(game, agent, size) as app:
         app.listen(2)
         first, started = _step_now(app)

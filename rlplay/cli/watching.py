@@ -1,6 +1,8 @@
 """`rlplay` and `rlplay watch`, which open the app."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Annotated
 
@@ -10,14 +12,25 @@ from rlplay.cli.options import AgentName, Assignments, GameName, Preset, Seed, p
 from rlplay.errors import RlplayError
 
 
+@contextmanager
+def _hurried() -> Iterator[None]:
+    """Collecting garbage would delay the first screen by a fifth. The app turns it on again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_hurried()
 def home() -> None:
     """Open the app."""
-    gc.disable()  # until the first screen is up, which it would delay by a fifth
     from rlplay.tui.app import open_app
 
     open_app()
 
 
+@_hurried()
 def watch(
     game: GameName,
     agent: AgentName,
@@ -36,7 +49,6 @@ def watch(
     paused: Annotated[bool, Parameter(help="Wait for a key before the first step.")] = False,
 ) -> None:
     """Open the app on an agent learning a game."""
-    gc.disable()
     from rlplay.api import new_run
     from rlplay.tui.app import open_app
     from rlplay.tui.versus import VersusScreen

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rlplay.agents.checkers.player import Player
-from rlplay.agents.learner import Learner
+from rlplay.agents.learner import Learner, Panel
 from rlplay.errors import RlplayError
+from rlplay.kernels import InPython
 from rlplay.rules.checkers.game import CheckersGame
 from rlplay.rules.checkers.history import History
 from rlplay.rules.checkers.position import Move, Position
@@ -36,18 +37,21 @@ class Observer:
         self._ready = False
         self._player: Player | None = None
         self._auditor = Auditor(announce)
-        self._kept: dict[str, tuple[Hashable, float, float, Any]] = {}
+        self._kept: dict[str, tuple[tuple[int, int, Hashable], float, float, Any]] = {}
         self._share = 1.0
 
     def warm_up(self) -> None:
-        """Compile what the moves' values need. Until then, snapshots lack them and the truth.
+        """Until this is done, snapshots lack the truth, and on checkers the values and panels.
 
         It can run on any thread, while the run learns.
         """
-        if isinstance(self.timeline.run.game, Checkers):
+        run = self.timeline.run
+        if isinstance(run.game, Checkers):
             with suppress(RlplayError):  # an agent need not be able to value a board
-                player = Player(self.timeline.run.learner.judge())
-                player.warm_up()
+                player = Player(run.learner.judge())
+                if not isinstance(player.judge, InPython):
+                    player.move_values(CheckersGame())
+                    run.worths  # noqa: B018
                 self._player = player
         self._ready = True
 
@@ -57,7 +61,6 @@ class Observer:
         timeline, run, self._share = self.timeline, self.timeline.run, share
         learner, env = run.learner, run.learner.env
         state = int(env.now.state) if isinstance(env, Walk) and not learner.plans else None
-        about = state if self.selected is None else self.selected
         seen: dict[str, Any] = {}
         if isinstance(run.game, World):
             learned = seen["learned"] = self._sparingly(self._learned)
@@ -84,7 +87,7 @@ class Observer:
             type(learner).eligible is not Learner.eligible,
             learner.status(),
             self._sparingly(self._workings, share < _HURRIED),
-            self._sparingly(lambda: learner.panels(about), about),
+            self._sparingly(self._panels, (self.selected, self._ready)),
             run.curve,
             state,
             **seen,
@@ -96,13 +99,19 @@ class Observer:
         kept = self._kept.get(work.__name__)
         if kept:
             when, ended, cost, result = kept
-            if when == moment or started - ended < cost * (1 / self._share - 1):
+            too_soon = started - ended < cost * (1 / self._share - 1)
+            if when == moment or (too_soon and when[1:] == moment[1:]):
                 return result  # type: ignore[no-any-return]
+        used = time.thread_time()
         result = work()
-        ended = time.perf_counter()
-        # The first time pays for work that is then cached, such as solving the world.
-        self._kept[work.__name__] = moment, ended, ended - started if kept else 0.0, result
+        # Waiting for another thread is no sign that the work is costly.
+        self._kept[work.__name__] = moment, time.perf_counter(), time.thread_time() - used, result
         return result
+
+    def _panels(self) -> list[Panel]:
+        learner = self.timeline.run.learner
+        waiting = isinstance(learner.game, Checkers) and not self._ready
+        return [] if waiting else learner.panels(self.selected)
 
     def _workings(self) -> Workings:
         learner, most = self.timeline.run.learner, 8 if self._share < _HURRIED else 64

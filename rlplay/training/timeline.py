@@ -47,6 +47,7 @@ class Timeline:
         self.checkpoints: list[Checkpoint] = []
         self.deeds: list[Deed] = []
         self.changes = 0  # rises whenever the run changes other than by advancing
+        self.barrier = FOREVER  # a step that it does not pass
         self._done = 0
         size = sum(array.nbytes for array in run.state().values())
         self._room = max(3, min(_MOST_CHECKPOINTS, budget // size))
@@ -60,7 +61,7 @@ class Timeline:
 
     def advance_briefly(self, steps: int = FOREVER, episodes: int = FOREVER) -> None:
         """Like the run's own. In the past, it does again whatever was done then."""
-        run = self.run
+        run, steps = self.run, min(steps, self.barrier - self.run.steps)
         if run.biography.seconds >= self._due:
             self.mark()
         coming = self.deeds[self._done] if self._done < len(self.deeds) else None

@@ -122,8 +122,9 @@ class Trainer:
             self._publish()
 
     def _time_to_spare(self) -> float | None:
-        resting = self._resting
-        if self._goals or (self.speed == TURBO and not resting):
+        held = any(timeline.run.steps >= timeline.barrier for timeline in self.timelines)
+        resting = held or self._resting
+        if (self._goals and not held) or (self.speed == TURBO and not resting):
             return 0
         wake = self._next_frame if self._unseen else math.inf
         if not resting:
@@ -159,7 +160,7 @@ class Trainer:
         slowest.advance_briefly(steps)
         taken = slowest.run.steps - before
         for timeline in others:
-            goal = timeline.run.steps + taken
+            goal = min(timeline.run.steps + taken, timeline.barrier)
             while timeline.run.steps < goal and not self._closed:
                 timeline.advance_briefly(goal - timeline.run.steps)
         self._unseen = True

@@ -127,7 +127,7 @@ def tile_rows(
     walkers = {picture.rival: RIVAL, picture.agent: AGENT}
 
     def tile_of(state: int, shade: int) -> Tile:
-        cell, colour = grid.cells.flat[state], colours[shade]
+        cell, colour = grid.cells.item(state), colours[shade]
         if cell == Cell.WALL:
             return Tile(colour, "█" if plain else "░", cursor=state == cursor)
         if size[1] < 3 and sum(divmod(state, grid.width)) % 2:

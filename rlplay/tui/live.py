@@ -12,7 +12,7 @@ from rlplay.rules.checkers.position import Move
 from rlplay.rules.games import World
 from rlplay.storage.keeper import Keeper
 from rlplay.training.observer import Observer
-from rlplay.training.run import DivergedError, Run
+from rlplay.training.run import FOREVER, DivergedError, Run
 from rlplay.training.snapshot import Snapshot
 from rlplay.training.timeline import Timeline
 from rlplay.training.trainer import TURBO, Trainer
@@ -79,15 +79,23 @@ class LiveScreen(BaseScreen):
         self.trainer.close()
 
     def _warm_up(self) -> None:
-        for run in self.runs:
-            run.warm_up()
+        """Only what learning needs. A run may begin, but must stop short of measuring itself."""
+        for timeline, run in zip(self.timelines, self.runs, strict=True):
+            run.learner.advance(run.progress, 0, 0)
+            timeline.barrier = run.ladder.next_due(run.steps) - 1 if run.ladder else FOREVER
+
+    def _warm_up_the_rest(self) -> None:
+        for timeline, observer in zip(self.timelines, self.observers, strict=True):
+            if timeline.run.ladder:
+                timeline.run.ladder.warm_up()
+            timeline.barrier = FOREVER
+            self.trainer.submit(lambda: None)
+            observer.warm_up()
 
     def _begin(self, _: None) -> None:
         self.ready = True
         self.set_pace(self.speed, self.paused)
-        self.in_background(
-            lambda: [o.warm_up() for o in self.observers], lambda _: self._announce()
-        )
+        self.in_background(self._warm_up_the_rest, lambda _: self._announce())
 
     def keep_work(self) -> list[str]:
         self.trainer.close()
@@ -128,14 +136,14 @@ class LiveScreen(BaseScreen):
 
     def _frame(self) -> None:
         self._frame_coming = False
-        first, self.snapshots = not self.snapshots, self._latest
-        if first:
+        before, self.snapshots = self.snapshots, self._latest
+        if [len(run.panels) for run in before] != [len(run.panels) for run in self.snapshots]:
             self.lay_out(self.snapshots)
             self.find_sights()
         self.draw()
 
     def lay_out(self, snapshots: Sequence[Snapshot]) -> None:
-        """Called with the first snapshots, which say what there is to show."""
+        """Called with the first snapshots, and again if the number of panels changes."""
 
     def find_sights(self) -> None:
         """Call it after mounting or removing any."""
