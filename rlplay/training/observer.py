@@ -22,7 +22,7 @@ from rlplay.training.timeline import Timeline
 
 T = TypeVar("T")
 SOLVED_UNASKED = 20_000  # states; the truth of a larger world takes long enough to notice
-_HURRIED = 0.1  # a share of the time; with less, nobody is reading each line
+_HURRIED = 0.05  # a share of the time; with less, nobody is reading each line
 
 
 class Observer:
@@ -63,7 +63,7 @@ class Observer:
         state = int(env.now.state) if isinstance(env, Walk) and not learner.plans else None
         seen: dict[str, Any] = {}
         if isinstance(run.game, World):
-            learned = seen["learned"] = self._sparingly(self._learned)
+            learned = seen["learned"] = self._sparingly(self._learned, weight=3)
             if self._ready and self.wants_truth and not run.diverged:
                 moment = learned.steps, timeline.changes
                 if learned.steps == run.steps:
@@ -93,13 +93,13 @@ class Observer:
             **seen,
         )
 
-    def _sparingly(self, work: Callable[[], T], detail: Hashable = None) -> T:
+    def _sparingly(self, work: Callable[[], T], detail: Hashable = None, weight: int = 1) -> T:
         run, started = self.timeline.run, time.perf_counter()
         moment = run.steps, self.timeline.changes, detail
         kept = self._kept.get(work.__name__)
         if kept:
             when, ended, cost, result = kept
-            too_soon = started - ended < cost * (1 / self._share - 1)
+            too_soon = started - ended < cost * (1 / self._share - 1) / weight
             if when == moment or (too_soon and when[1:] == moment[1:]):
                 return result  # type: ignore[no-any-return]
         used = time.thread_time()
@@ -122,13 +122,13 @@ class Observer:
         tables, env, unknown = run.tables, run.learner.env, run.learner.unknown_states()
         sizes, grid = np.abs(tables.values), tables.world.grid
         largest = sizes.max(where=np.isfinite(sizes), initial=0)
-        tries = env.visits.copy() if isinstance(env, Walk) else np.zeros(tables.q.shape, np.int64)
+        tries = env.visits if isinstance(env, Walk) else np.zeros(tables.q.shape, np.int64)
         return Learned(
             run.steps,
             tables,
             tables.greedy,
             float(max(largest, np.abs(grid.payoffs).max() if grid else 0)),
-            tries,
+            None if grid else tries.copy(),
             np.einsum("sa->s", tries).astype(float),
             None if unknown is None else unknown.copy(),
         )

@@ -22,7 +22,7 @@ class Learned(NamedTuple):
     tables: Tables
     policy: Flags  # the greedy actions, or those of the fixed policy
     largest: float  # the size of the largest value or exit
-    tries: Ints  # [states, max_actions]
+    tries: Ints | None  # [states, max_actions]; a grid, which may be huge, does without
     visits: Floats
     unknown: Flags | None
 

@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from rlplay.agents.settings import Settings
-from rlplay.kernels.state import Arrays
 from rlplay.rules.games import Game, World
+from rlplay.training.frozen import FrozenArray
 from rlplay.training.run import FOREVER, Biography, Run
 from rlplay.training.strength import Ladder
 
-BYTE_BUDGET = 96 * 2**20
+BYTE_BUDGET = 64 * 2**20
 _MOST_CHECKPOINTS = 64
 _SECONDS_APART = 0.1  # of learning, at least
 _SECONDS_PER_BYTE = 5e-8  # keeps copying to about a hundredth of the time
@@ -31,7 +31,7 @@ class Deed(NamedTuple):
 class Checkpoint(NamedTuple):
     steps: int
     deeds: int  # how many had been done
-    arrays: Arrays
+    arrays: dict[str, FrozenArray]
     game: Game
     settings: Settings
     biography: Biography
@@ -50,7 +50,7 @@ class Timeline:
         self.barrier = FOREVER  # a step that it does not pass
         self._done = 0
         size = sum(array.nbytes for array in run.state().values())
-        self._room = max(3, min(_MOST_CHECKPOINTS, budget // size))
+        self._budget = budget
         self._interval = max(_SECONDS_APART, size * _SECONDS_PER_BYTE)
         self._due = 0.0
         self.mark()
@@ -129,18 +129,24 @@ class Timeline:
         if run.diverged or any(point.steps == run.steps for point in self.checkpoints):
             return
         points = self.checkpoints
-        if len(points) >= self._room:
-            del points[self._least_missed()]
-        arrays = {name: view.copy() for name, view in run.state().items()}
+        old = min(points, key=lambda point: abs(point.steps - run.steps)).arrays if points else {}
+        arrays = {name: FrozenArray(view, old.get(name)) for name, view in run.state().items()}
         records = _copy_of(run.biography), _copy_of_ladder(run.ladder)
         points.append(Checkpoint(run.steps, self._done, arrays, run.game, run.settings, *records))
         points.sort(key=lambda point: point.steps)
+        while len(points) > _MOST_CHECKPOINTS or (len(points) > 3 and self.nbytes > self._budget):
+            del points[self._least_missed()]
+
+    @property
+    def nbytes(self) -> int:
+        arrays = (array for point in self.checkpoints for array in point.arrays.values())
+        return sum({id(piece): len(piece) for array in arrays for piece in array.pieces}.values())
 
     def _least_missed(self) -> int:
-        """Gaps may grow with distance from the present. The first and the last always stay."""
+        """Gaps may grow with distance from the present. It, the first and the last stay."""
         steps, now = [point.steps for point in self.checkpoints], self.run.steps
         return min(
-            range(1, len(steps) - 1),
+            (i for i in range(1, len(steps) - 1) if steps[i] != now),
             key=lambda i: (steps[i + 1] - steps[i - 1]) / (abs(steps[i] - now) + 1) ** 0.5,
         )
 

@@ -65,8 +65,7 @@ class Rlplay(App[None]):
     def on_mount(self) -> None:
         if self._first:
             self.push_screen(self._first())
-        if not gc.isenabled():
-            self.call_after_refresh(_collect_again)
+        self.call_after_refresh(gc.enable)  # the command line turns it off, to start sooner
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*self._before, *super().get_line_filters(), *self._after]
@@ -96,11 +95,6 @@ class Rlplay(App[None]):
         # Quitting and crashing both pass through here while the screens still exist.
         self.keep_all_work()
         await super()._shutdown()
-
-
-def _collect_again() -> None:
-    gc.freeze()  # what imports made lives for ever, and looking through it would drop frames
-    gc.enable()
 
 
 def open_app(first: FirstScreen | None = None) -> None:

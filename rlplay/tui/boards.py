@@ -36,6 +36,7 @@ def picture_of(scene: Scene) -> GridPicture:
     trail = {
         int(entry.choice[0]): min(1.0, abs(entry.eligibility))
         for entry in reversed(snapshot.workings.eligible)
+        if not scene.racing
     }
     return GridPicture(
         tables.values,

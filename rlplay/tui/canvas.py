@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import zip_longest
+from operator import ne
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
@@ -15,6 +17,7 @@ from rlplay.tui.base import palette_of
 from rlplay.tui.theme import Palette, ink
 
 Line = list[Segment]
+_NO_LINE: Line = []
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,23 @@ def bar(share: float, width: int) -> str:
     return ("▆" * round(width * min(1.0, abs(share)))).ljust(width)
 
 
+def _change(old: Line, new: Line, y: int, width: int) -> Region:
+    """The part of a line outside which nothing has changed."""
+    start, end, length = _shared(old, new), width, Segment.get_line_length(new)
+    if Segment.get_line_length(old) == length:
+        end = length - _shared(old[::-1], new[::-1])
+    return Region(start, y, max(1, end - start), 1)
+
+
+def _shared(old: Line, new: Line) -> int:
+    cells = 0
+    for before, after in zip(old, new, strict=False):
+        if before != after:
+            break
+        cells += after.cell_length
+    return cells
+
+
 class Canvas(Widget):
     ALLOW_SELECT = False
 
@@ -111,9 +131,9 @@ class Canvas(Widget):
             return
         before, self._lines = self._lines, self.paint(width, height)
         self._painted_for = self.size, self.app.theme
-        changed = [y for y in range(height) if before[y : y + 1] != self._lines[y : y + 1]]
-        if changed:
-            self.refresh(*(Region(0, y, width, 1) for y in changed))
+        pairs = zip_longest(before, self._lines, fillvalue=_NO_LINE)
+        if changed := [_change(*pair, y, width) for y, pair in enumerate(pairs) if ne(*pair)]:
+            self.refresh(*changed)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         wanted = self.size, self.app.theme

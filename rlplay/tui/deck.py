@@ -1,6 +1,8 @@
 """A pane that holds pages, and shows them as tabs when it has more than one."""
 
+import random
 import textwrap
+import time
 from collections.abc import Sequence
 from inspect import cleandoc
 from typing import ClassVar
@@ -19,6 +21,7 @@ from rlplay.tui.grid_scale import scrolled
 from rlplay.tui.scene import Scene, Sight
 
 _BETWEEN_TABS = " · "
+_RACING_SECONDS = 0.25
 
 
 def note(text: str, width: int, pens: Pens) -> list[Line]:
@@ -29,6 +32,7 @@ class Page:
     """Its docstring is its help."""
 
     title = ""
+    lively = False  # whether it is worth redrawing at every frame while a run races
 
     def heading(self, scene: Scene) -> str:
         return self.title
@@ -106,13 +110,14 @@ class Deck(Canvas, Sight, can_focus=True):
         self.side = side
         self._scene: Scene | None = None
         self._tabs: list[tuple[int, str]] = []
+        self._due = 0.0
         self.pages: list[Page] = []
         self.deal(pages)
 
     def deal(self, pages: Sequence[Page]) -> None:
         """A deck with no pages is hidden."""
         if list(pages) != self.pages or not pages:
-            self.pages, self._turned_to, self._tabs = list(pages), 0, []
+            self.pages, self._turned_to, self._tabs, self._due = list(pages), 0, [], 0.0
             self.display = bool(pages)
             if self._scene:
                 self.present(self._scene)
@@ -126,8 +131,10 @@ class Deck(Canvas, Sight, can_focus=True):
         return self.page.help(self._scene) if self._scene and self.pages else ""
 
     def present(self, scene: Scene) -> None:
-        self._scene = scene
-        if self.pages:
+        before, self._scene, now = self._scene, scene, time.monotonic()
+        racing_on = scene.racing and before and before.racing and before.selected == scene.selected
+        if self.pages and (not racing_on or self.page.lively or now >= self._due):
+            self._due = now + _RACING_SECONDS * random.uniform(0.5, 1.5)  # not all in one frame
             self._label(scene)
             self.redraw()
 
@@ -160,7 +167,7 @@ class Deck(Canvas, Sight, can_focus=True):
 
     def action_turn(self, by: int) -> None:
         if self._scene and self.pages:
-            self._turned_to = (self._turned_to + by) % len(self.pages)
+            self._turned_to, self._due = (self._turned_to + by) % len(self.pages), 0.0
             self.present(self._scene)
 
     def action_move(self, by: int) -> None:

@@ -1,5 +1,7 @@
 """A screen on which runs learn: it starts, paces, rewinds and keeps them, and feeds its panes."""
 
+import asyncio
+import gc
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
@@ -23,7 +25,8 @@ from rlplay.tui.transport import Transport
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1000, 10_000, 100_000, 1_000_000, TURBO)
 _FOLLOWABLE = 100  # steps a second
 # How much of the training thread's time each costly part of a snapshot may take.
-_SHARE_WALKING, _SHARE_RACING = 0.2, 0.02
+_SHARE_WALKING, _SHARE_RACING = 0.1, 0.007
+_HEAD_START_SECONDS = 0.0015
 _NOTCHES = 20  # along the scrub bar
 
 
@@ -91,6 +94,11 @@ class LiveScreen(BaseScreen):
             timeline.barrier = FOREVER
             self.trainer.submit(lambda: None)
             observer.warm_up()
+        # Free the runs of screens that have closed. Then spare the collector all that Numba has
+        # made, since looking through it would drop frames.
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
 
     def _begin(self, _: None) -> None:
         self.ready = True
@@ -134,7 +142,9 @@ class LiveScreen(BaseScreen):
         diverged = isinstance(error, DivergedError)
         self.show_error(error, "The run has stopped" if diverged else "That did not work")
 
-    def _frame(self) -> None:
+    async def _frame(self) -> None:
+        if self.racing:  # let the training thread get back into its kernel, and give up the GIL
+            await asyncio.sleep(_HEAD_START_SECONDS)
         self._frame_coming = False
         before, self.snapshots = self.snapshots, self._latest
         if [len(run.panels) for run in before] != [len(run.panels) for run in self.snapshots]:

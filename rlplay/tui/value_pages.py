@@ -17,6 +17,7 @@ from rlplay.tui.theme import ink, legible_on
 
 class _ByState(ListPage):
     title = "Q-table"
+    lively = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -125,12 +126,14 @@ class ActionTable(_ByState):
         state = int(states[index])
         action = index - int(np.searchsorted(states, state))
         name = self.name_cell(scene, state, each, pens)
+        tries = scene.learned.tries
+        assert tries is not None
         true = brief(exact.answer.q[state, action], 6) if exact else ""
         return [
             *([Segment(" " * each, pens.text)] if action and index > self.top else name),
             Segment(" " + fitted(action_label(scene.world, state, action), each), pens.text),
             self.q_cell(scene, state, action, 8, pens),
-            Segment(f"{count(scene.learned.tries[state, action]):>5}{true:>7}", pens.muted),
+            Segment(f"{count(tries[state, action]):>5}{true:>7}", pens.muted),
         ]
 
 

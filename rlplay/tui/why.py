@@ -13,6 +13,7 @@ from rlplay.agents.worlds.footing import action_label
 from rlplay.errors import RlplayError
 from rlplay.kernels.records import Floats
 from rlplay.rules.checkers.position import Move
+from rlplay.rules.mdp import Walk
 from rlplay.text import number
 from rlplay.training.observer import Observer
 from rlplay.training.run import Run
@@ -34,6 +35,7 @@ class Question(NamedTuple):
 
 
 def question_about(scene: Scene, observer: Observer) -> Question:
+    """On the training thread."""
     if bout := scene.snapshot.bout:
         if not bout.values or None in bout.values.values():
             raise RlplayError("There is no move with a value to ask about just now.")
@@ -57,7 +59,9 @@ def question_about(scene: Scene, observer: Observer) -> Question:
 
     def note(action: int) -> str:
         truth = f"exact {number(exact.answer.q[state, action], signed=True)}" if exact else ""
-        tries = f"{learned.tries[state, action]:,} tries" * (scene.snapshot.state is not None)
+        walk, tries = observer.timeline.run.learner.env, ""
+        if isinstance(walk, Walk) and scene.snapshot.state is not None:
+            tries = f"{walk.visits[state, action]:,} tries"
         return f"{truth:17}{tries:18}{'best' * bool(learned.policy[state, action])}"
 
     def read(run: Run) -> Floats:
