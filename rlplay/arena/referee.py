@@ -119,7 +119,8 @@ class CheckersReferee:
                     self.seats.seat(mover)
                 else:
                     players[mover] = Player(self._stable.mind(mover), hand)
-                    players[mover].warm_up()
+                    if self._budget(mover).ms is not None:
+                        players[mover].warm_up()
             while not game.outcome:
                 mover, started = sides[game.plies % 2], time.perf_counter()
                 if mover in players:
