@@ -18,6 +18,7 @@ from rlplay.folders import STARTERS
 from rlplay.rules.games import Checkers, Game
 from rlplay.storage.shelf import Shelf
 
+YARDSTICK = re.compile(r"random|material-([1-9][0-9]?)")  # entrants that need no save
 _LONGEST_NAME = 80
 
 
@@ -60,7 +61,7 @@ def examine(
 def _look_up(name: str | Path, shelf: Shelf) -> Iterable[Submission | Admitted]:
     if name == "random":
         return [Admitted(Entrant("random", "random", card=Card(algorithm="moves at random")))]
-    if isinstance(name, str) and (material := re.fullmatch(r"material-([1-9][0-9]?)", name)):
+    if isinstance(name, str) and (material := YARDSTICK.fullmatch(name)):
         depth = Budget(int(material[1])).depth
         card = Card(algorithm=f"counts pieces {depth} plies ahead, whatever the budget")
         return [Admitted(Entrant(name, "material", depth=depth, card=card))]

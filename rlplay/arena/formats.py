@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from rlplay.arena.openings import lot
@@ -32,6 +32,10 @@ class Match:
 
     def points(self, entrant: int) -> float:
         return sum(game.points(entrant) for game in self.games)
+
+    @property
+    def is_level(self) -> bool:
+        return self.is_over and bool(self.games) and 2 * self.points(self.one) == len(self.games)
 
     @property
     def winner(self) -> int | None:
@@ -82,6 +86,15 @@ def rounds_so_far(plan: Plan, results: Results) -> list[Round]:
         seeds = table_order(plan, rounds)[: terms.finalists if terms.format == "league" else None]
         rounds += _knockout(plan, results, len(rounds), tuple(seeds))
     return rounds
+
+
+def as_of(rounds: list[Round], revealed: int) -> list[Round]:
+    """The first `revealed` rounds, and the pairings of the next without their games."""
+    hidden = (
+        replace(each, matches=tuple(replace(match, games=()) for match in each.matches))
+        for each in rounds[revealed : revealed + 1]
+    )
+    return [*rounds[:revealed], *hidden]
 
 
 def table_order(plan: Plan, rounds: Iterable[Round]) -> list[int]:

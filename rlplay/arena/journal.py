@@ -48,6 +48,10 @@ def read_event(folder: Path) -> Event:
     return event
 
 
+def holds_a_playoff(folder: Path) -> bool:
+    return all(os.path.isfile(folder / name) for name in (PLAN, GAMES))  # noqa: PTH113
+
+
 def earlier_playoffs() -> list[Path]:
     """The folders in ./playoffs, newest first."""
     plans = sorted(PLAYOFFS.glob(f"*/{PLAN}"), key=lambda path: -path.stat().st_mtime)
@@ -69,6 +73,7 @@ def new_folder(game: str) -> Path:
 def write_plan(folder: Path, plan: Plan) -> None:
     with _writing_in(folder):
         folder.mkdir(parents=True, exist_ok=True)
+        (folder / RESULTS).unlink(missing_ok=True)  # the cards may have changed
     write_output(folder / PLAN, msgspec.json.format(msgspec.json.encode(plan)))
 
 

@@ -85,6 +85,14 @@ class Plan(Struct):
         """The number of the opponent that seeds a knockout, and is no entrant itself."""
         return len(self.entrants)
 
+    @property
+    def round_count(self) -> int:
+        """How many rounds there will be, with seeding as one."""
+        count, format = len(self.entrants), self.terms.format
+        table = 1 if format in ("gauntlet", "knockout") else count + count % 2 - 1
+        bracket = count if format == "knockout" else self.terms.finalists
+        return table + max(0, bracket - 1).bit_length()
+
     def entrant(self, number: int) -> Entrant:
         if number < self.yardstick:
             return self.entrants[number]
@@ -101,16 +109,24 @@ class Fixture(Struct, frozen=True, array_like=True):
     black: Index
     white: Index
 
+    def playing(self, colour: Colour) -> int:
+        return self.black if colour is Colour.BLACK else self.white
+
 
 class Played(Struct, omit_defaults=True):
     fixture: Fixture
-    score: Annotated[float, Meta(ge=0, le=1)]  # Black's: 1, ½ or 0
+    score: float  # Black's
     reason: str
     opening: str = ""  # the first moves, or the FEN that it began from, or the luck's number
     moves: str = ""  # all of them, the opening's included
     forfeit: bool = False
     returns: tuple[float, float] = (0.0, 0.0)  # in a world
     ms: tuple[float, float] = (0.0, 0.0)  # the mean time of a program's moves
+    values: dict[int, float] = {}  # what programs said that their moves were worth, by ply
+
+    def __post_init__(self) -> None:
+        if self.score not in (0, 0.5, 1):
+            raise ValueError("a score is 1, ½ or 0")
 
     @property
     def winner(self) -> Colour | None:

@@ -104,6 +104,10 @@ class Playoff:
     def is_over(self) -> bool:
         return not self.event.unplayed()
 
+    @property
+    def is_reported(self) -> bool:
+        return self.is_over and (self.folder / journal.RESULTS).exists()
+
     def play(
         self,
         workers: int | None = None,
@@ -115,6 +119,8 @@ class Playoff:
         `watch` often hears the share that is done, and can stop the playoff with True.
         """
         event, plan = self.event, self.plan
+        if self.is_reported:
+            return event.standings()
         has_code = any(entrant.is_code for entrant in plan.entrants)
         if has_code and not self.stable.may_run_code and not self.is_over:
             raise RlplayError("This playoff has entrants that are code. Run its command again.")

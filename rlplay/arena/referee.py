@@ -24,6 +24,7 @@ from rlplay.rules.games import Checkers, World
 from rlplay.rules.luck import AGENT_STREAM, WORLD_STREAM, seeded
 from rlplay.rules.mdp import new_walk
 
+_DUELLISTS_KEPT = 64
 _SCORES = {Colour.BLACK: 1.0, None: 0.5, Colour.WHITE: 0.0}
 
 
@@ -79,7 +80,7 @@ class CheckersReferee:
         self.seats = Seats(stable.plan)
         self._game = CheckersGame()
         self._luck = seeded(self._plan.terms.seed, WORLD_STREAM)
-        self._duellist = lru_cache(2)(self._new_duellist)
+        self._duellist = lru_cache(_DUELLISTS_KEPT)(self._new_duellist)
 
     def play(self, fixture: Fixture) -> Played:
         terms = self._plan.terms
@@ -126,7 +127,10 @@ class CheckersReferee:
                 if mover in players:
                     game.push(players[mover].think(game, self._budget(mover)).move)
                 else:
-                    game.push(self.seats.ask(mover, game).move)
+                    move, value = self.seats.ask(mover, game)
+                    game.push(move)
+                    if value is not None:
+                        played.values[len(ballot.moves.split()) + game.plies] = value
                     times[mover].append(1000 * (time.perf_counter() - started))
         except ForfeitError as error:
             played.score = float(mover != played.fixture.black)

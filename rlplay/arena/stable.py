@@ -54,10 +54,23 @@ class Stable:
                 self._minds[number] = self._load(number)
             return self._minds[number]
 
+    def has_mind(self, number: int) -> bool:
+        """It has none if it is code, or if its save has changed or gone."""
+        try:
+            return self.mind(number) is not None
+        except RlplayError:
+            return False
+
+    def run(self, number: int) -> Run:
+        return unpack(from_plain(plain_pickle.load(io.BytesIO(self._file(number))), Save))
+
     def _load(self, number: int) -> Mind:
-        if self.plan.entrant(number).kind != "save":
-            return self.game.legal if isinstance(self.game, World) else material_judge()
-        return mind_of(unpack(from_plain(plain_pickle.load(io.BytesIO(self._file(number))), Save)))
+        entrant = self.plan.entrant(number)
+        if entrant.is_code:
+            raise RlplayError(f"{entrant.name} is code, which a playoff's folder never runs.")
+        if entrant.kind == "save":
+            return mind_of(self.run(number))
+        return self.game.legal if isinstance(self.game, World) else material_judge()
 
     def _file(self, number: int) -> bytes:
         if number in self._files:

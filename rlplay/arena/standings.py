@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 from rlplay.arena.formats import Match, Round, table_order
 from rlplay.arena.plan import Plan, Played
@@ -41,6 +42,10 @@ class Standings:
         self.plan, self.rounds = plan, rounds
         self.matches = [m for each in rounds if each.stage != "seeding" for m in each.matches]
         self.games: list[Played] = [game for match in self.matches for game in match.games]
+
+    @property
+    def is_in_knockout(self) -> bool:
+        return bool(self.games) and self.rounds[self.games[-1].fixture.round].stage == "knockout"
 
     @cached_property
     def table_matches(self) -> dict[tuple[int, int], Match]:
@@ -86,12 +91,9 @@ class Standings:
             wins, draws, losses = (results[entrant, points] for points in (1, 0.5, 0))
             ratings = float(self.ratings.elo[entrant]), *self.ratings.interval(entrant)
             elo, low, high = (round(rating, 1) + 0.0 for rating in ratings)
-            earned = [] if self.plan.is_checkers else returns[entrant]
-            mean = sum(earned) / len(earned) if earned else None
-            name, record = (
-                self.plan.entrants[entrant].name,
-                (wins, draws, losses, forfeits[entrant]),
-            )
+            mean = None if self.plan.is_checkers else fmean(returns[entrant] or [0])
+            name = self.plan.entrants[entrant].name
+            record = wins, draws, losses, forfeits[entrant]
             rows.append(Standing(entrant, place, name, *record, elo, low, high, mean))
         return rows
 

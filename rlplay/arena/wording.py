@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from msgspec.structs import asdict
 
 from rlplay.arena.formats import Match
-from rlplay.arena.plan import EXTRA_PAIRS, PATIENCE_MS, Entrant, Plan
+from rlplay.arena.plan import EXTRA_PAIRS, PATIENCE_MS, Entrant, Plan, Played
 from rlplay.arena.programs import START_UP_SECONDS
 from rlplay.arena.standings import Standing, Standings
 from rlplay.text import number
@@ -74,9 +74,17 @@ def rules(plan: Plan) -> list[str]:
 
 
 def closeness(standings: Standings) -> list[str]:
+    runs: list[list[Standing]] = []
+    for upper, lower in standings.too_close:
+        if not runs or runs[-1][-1] is not upper:
+            runs.append([upper])
+        runs[-1].append(lower)
     return [
-        f"{upper.name} and {lower.name} cannot be told apart."
-        for upper, lower in standings.too_close
+        f"From {first.name} in place {first.place} to {last.name} in place {last.place}, no "
+        "entrant can be told apart from the next."
+        if between
+        else f"{first.name} and {last.name} cannot be told apart."
+        for first, *between, last in runs
     ]
 
 
@@ -118,18 +126,25 @@ def result_of(plan: Plan, match: Match) -> str:
     """A knockout match in one line."""
     if match.other is None:
         return f"{plan.entrant(match.one).name} has a bye"
-    one, other = (
-        (match.other, match.one) if match.winner == match.other else (match.one, match.other)
+    extra = " (extra games)" * (match.due > plan.terms.games)
+    first = match.other if match.winner == match.other else match.one
+    return score_line(plan, match, first) + (" (higher seed)" if match.is_level else extra)
+
+
+def score_line(plan: Plan, match: Match, first: int) -> str:
+    if match.other is None:
+        return result_of(plan, match)
+    second = match.one + match.other - first
+    score = f"{points(match.points(first))}–{points(match.points(second))}"
+    return f"{plan.entrant(first).name} {score} {plan.entrant(second).name}"
+
+
+def ending(plan: Plan, game: Played) -> str:
+    verdict = (
+        f"{plan.entrant(game.fixture.playing(game.winner)).name} wins" if game.winner else "drawn"
     )
-    score = f"{points(match.points(one))}–{points(match.points(other))}"
-    words = plan.entrant(one).name, score, plan.entrant(other).name, how_decided(plan, match)
-    return " ".join(words).strip()
-
-
-def how_decided(plan: Plan, match: Match) -> str:
-    if match.is_over and match.games and 2 * match.points(match.one) == len(match.games):
-        return "(higher seed)"
-    return "(extra games)" if match.due > plan.terms.games else ""
+    high, low = map(number, sorted(game.returns, reverse=True))
+    return f"{verdict}: {game.reason if plan.is_checkers else f'{high} to {low}'}"
 
 
 def table_headers(plan: Plan) -> list[str]:

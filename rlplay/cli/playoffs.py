@@ -11,6 +11,7 @@ from rlplay.cli.output import print_json, print_table, say, warn
 from rlplay.errors import RlplayError
 
 if TYPE_CHECKING:
+    from rlplay.arena.playoff import Playoff
     from rlplay.arena.standings import Standings
 
 RunCode = Annotated[
@@ -21,7 +22,10 @@ _EXIT_INTERRUPTED = 130
 
 def playoff(
     *entrants: Annotated[
-        str, Parameter(help="Saves, submissions, folders of them, random, or material-N.")
+        str,
+        Parameter(
+            help="Saves, submissions, folders of them, random or material-N; or a playoff's folder."
+        ),
     ],
     engine: Annotated[
         list[str] | None, Parameter(help="A program, as NAME=COMMAND. It can be repeated.")
@@ -48,50 +52,71 @@ def playoff(
     ] = None,
     workers: WorkerCount = None,
     scheduler: Scheduler = None,
+    watch: Annotated[bool, Parameter(help="Show it in the app.")] = False,
+    present: Annotated[
+        bool, Parameter(help="Show it in the app, revealing one round a key press.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Hold a tournament. The same command takes up one that was interrupted."""
-    from rlplay.arena import wording
+    from rlplay.arena.journal import holds_a_playoff
     from rlplay.arena.playoff import Playoff
-    from rlplay.arena.reports import PAGE
-    from rlplay.arena.reports import as_json as results_of
     from rlplay.arena.workers import worker_count
-    from rlplay.cli.progress import progress_bar, stop_requests
+    from rlplay.cli.progress import progress_bar
 
     workers = worker_count(workers)
-    with progress_bar("admitting the entrants") as show:
-        held = Playoff.enter(
-            entrants,
-            engines=[_name_and_command(text) for text in engine or []],
-            format=format,
-            games=games,
-            depth=depth,
-            ms=ms,
-            grace_ms=grace,
-            finalists=finalists,
-            game=game,
-            seed=seed,
-            run_code=run_code,
-            out=out,
-        )
-        event = held.event
-        for line in wording.set_aside(held.plan):
-            warn(line)
-        if event.played:
-            warn(f"Going on from the {event.played:,} games in {held.folder}.")
-        with stop_requests() as stop:
+    if as_json and (watch or present):
+        raise RlplayError("--json prints results, so it cannot go with --watch or --present.")
+    if len(entrants) == 1 and not engine and holds_a_playoff(Path(entrants[0])):
+        if format != "round-robin" or {games, depth, ms, finalists, game, seed, out} != {None}:
+            raise RlplayError(f"The playoff in {entrants[0]} has its terms already.")
+        held = Playoff.open(entrants[0])
+    else:
+        with progress_bar("admitting the entrants"):
+            held = Playoff.enter(
+                entrants,
+                engines=[_name_and_command(text) for text in engine or []],
+                format=format,
+                games=games,
+                depth=depth,
+                ms=ms,
+                grace_ms=grace,
+                finalists=finalists,
+                game=game,
+                seed=seed,
+                run_code=run_code,
+                out=out,
+            )
+    if watch or present:
+        from rlplay.tui.app import open_app
+        from rlplay.tui.playoff.screen import PlayoffScreen
 
-            def watch(share: float) -> bool:
-                show(share, f"{event.played:,} of {event.expected:,} games")
-                return stop.is_set()
+        open_app(lambda: PlayoffScreen(held, present, workers, scheduler))
+    else:
+        _play_out(held, workers, scheduler, as_json)
 
-            standings = held.play(workers, scheduler, watch)
 
+def _play_out(held: "Playoff", workers: int, scheduler: str | None, as_json: bool) -> None:
+    from rlplay.arena import reports, wording
+    from rlplay.cli.progress import progress_bar, stop_requests
+
+    event = held.event
+    for line in wording.set_aside(held.plan):
+        warn(line)
+    if event.played and not held.is_over:
+        warn(f"Going on from the {event.played:,} games in {held.folder}.")
+    with progress_bar("playing") as show, stop_requests() as stop:
+
+        def watch(share: float) -> bool:
+            show(share, f"{event.played:,} of {event.expected:,} games")
+            return stop.is_set()
+
+        standings = held.play(workers, scheduler, watch)
     if as_json:
-        print_json(results_of(standings, held.folder))
+        print_json(reports.as_json(standings, held.folder))
     elif held.is_over:
         _print_standings(standings)
-        say(f"{len(standings.games):,} games. The report is {held.folder / PAGE}")
+        say(f"{len(standings.games):,} games. The report is {held.folder / reports.PAGE}")
     if not held.is_over:
         warn(f"Stopped after {event.played:,} games. Run the same command to go on.")
         sys.exit(_EXIT_INTERRUPTED)

@@ -32,6 +32,6 @@ def judge_by_features(measure: Callable[[CheckersMove], Sequence[float]], count:
     return OwnFeatures(*new_judge("features"))._replace(
         weights=np.zeros(count, np.float32),
         enabled=np.ones(count, bool),
-        indices=np.arange(count),
+        indices=np.arange(count, dtype=np.uint32),
         amounts=np.zeros(count, np.float32),
     )

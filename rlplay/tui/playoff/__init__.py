@@ -1,0 +1,1 @@
+"""The playoff screens: choosing the entrants, the standings as they fill in, and the games."""
