@@ -12,6 +12,7 @@ from rlplay.cli import (
     checkers,
     comparing,
     engine,
+    lessons,
     listing,
     playing,
     playoffs,
@@ -42,6 +43,7 @@ app.command(training.resume)
 app.command(solving.solve)
 app.command(replaying.replay)
 app.command(comparing.compare)
+app.command(lessons.lessons)
 app.command(reference.reference)
 app.command(showing.show)
 app.command(playoffs.playoff)

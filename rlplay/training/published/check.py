@@ -38,7 +38,7 @@ def rows_of(text: str) -> Rows:
     return [[None if w == "#" else float(w) for w in row.split()] for row in text.split("/")]
 
 
-def built_in(name: str) -> World:
+def built_in_world(name: str) -> World:
     """A user's game of the same name does not stand in for it."""
     world = load_game(BUILT_IN_GAMES / f"{name}.toml")
     assert isinstance(world, World)

@@ -9,7 +9,7 @@ import numpy as np
 from rlplay.agents.registry import AGENTS
 from rlplay.agents.settings import Settings
 from rlplay.rules.recording import Recording
-from rlplay.training.published.check import CS188, SUTTON_BARTO, Check, built_in, rows_of
+from rlplay.training.published.check import CS188, SUTTON_BARTO, Check, built_in_world, rows_of
 from rlplay.training.replay import Answers, Replay
 from rlplay.training.run import FOREVER, Run
 
@@ -66,7 +66,7 @@ def dyna_maze(runs: int = RUNS) -> Iterator[Check]:
 
 
 def random_walk(runs: int = RUNS) -> Iterator[Check]:
-    world = built_in("random-walk")
+    world = built_in_world("random-walk")
     inner = np.flatnonzero(world.mdp.action_counts).tolist()
     true = np.array([(int(world.layout.state_name(state)) - 10) / 10 for state in inner])
     for (fading, alpha), published in _WALK.items():
@@ -86,7 +86,7 @@ def checks() -> Iterator[Check]:
 
 
 def _runs(game: str, agent: str, settings: Settings, count: int) -> Iterator[Run]:
-    world, settings = built_in(game), settings | {"preset": "textbook"}
+    world, settings = built_in_world(game), settings | {"preset": "textbook"}
     return (Run(world, AGENTS[agent], settings, seed) for seed in range(count))
 
 

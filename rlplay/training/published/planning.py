@@ -12,7 +12,7 @@ from rlplay.training.published.check import (
     RUSSELL_NORVIG,
     SUTTON_BARTO,
     Check,
-    built_in,
+    built_in_world,
     rows_of,
 )
 from rlplay.training.run import Run
@@ -56,7 +56,7 @@ def checks() -> Iterator[Check]:
         ours = _truth(name).optimal.as_json()["values"]
         yield Check(source, f"{name}: optimal values", rows_of(values), ours, tolerance)
     for sweeps, values in _BOOK_BY_SWEEPS.items():
-        swept = solve_by_sweeps(Run(built_in("book"), ValueIteration, seed=0), sweeps)
+        swept = solve_by_sweeps(Run(built_in_world("book"), ValueIteration, seed=0), sweeps)
         name = f"book: after {sweeps} sweeps"
         yield Check(CS188, name, rows_of(values), swept.as_json()["values"], 0.005)
     for name, values in _RANDOM.items():
@@ -70,12 +70,12 @@ def checks() -> Iterator[Check]:
     length = _episode_length(_truth("windy"), epsilon=0.1)
     yield Check(SUTTON_BARTO, "windy: steps at ε = 0.1", [[17]], [[length]], 0.5)
     for name, (steps, chance) in _LAKES.items():
-        best = _best_within(built_in(name), steps)
+        best = _best_within(built_in_world(name), steps)
         yield Check(GYMNASIUM, f"{name}: best chance in {steps} steps", [[chance]], [[best]], 0.005)
 
 
 def _truth(name: str) -> Truth:
-    world = built_in(name)
+    world = built_in_world(name)
     return Truth(world, world.gamma)
 
 

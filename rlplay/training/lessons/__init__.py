@@ -1,0 +1,1 @@
+"""Short lessons: an idea, a prediction, and a run that settles it."""
