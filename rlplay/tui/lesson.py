@@ -65,7 +65,7 @@ class LessonScreen(LiveScreen):
         self.prediction: int | None = None
         self.revealed = False
         self.sequel: Literal["again", "next"] | None = None
-        self._result: Result | None = None
+        self.result: Result | None = None
         self._decks = [Deck(side=side) for side in range(len(self.runs))]
         self._lead, self._moral = Static(), Static(id="moral")
         self._options = Menu(lesson.options, self._option_row)
@@ -99,21 +99,21 @@ class LessonScreen(LiveScreen):
 
     def draw(self) -> None:
         super().draw()
-        if self._result and not self.revealed and self.snapshots:
+        if self.result and not self.revealed and self.snapshots:
             steps = [run.steps for run in self.snapshots]
-            if min(steps) >= self._result.steps:
-                self._reveal(self._result)
+            if min(steps) >= self.result.steps:
+                self._reveal(self.result)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in _FOR_RUNNING:
-            return self.prediction is not None and self._result is not None
+            return self.prediction is not None and self.result is not None
         if action == "swap":
             return self.revealed and self.has_class("short")
         return super().check_action(action, parameters)
 
     def set_pace(self, speed: float, paused: bool) -> None:
         """Nothing moves before the prediction, not even by the mouse."""
-        super().set_pace(speed, paused or self.prediction is None or not self._result)
+        super().set_pace(speed, paused or self.prediction is None or not self.result)
 
     def on_menu_chosen(self) -> None:
         self.action_predict(self._options.index)
@@ -131,7 +131,7 @@ class LessonScreen(LiveScreen):
             self.on_menu_chosen()
         elif self.revealed:
             self._leave_for("next")
-        elif result := self._result:
+        elif result := self.result:
             self.while_paused(lambda: self.trainer.take(result.steps - self.trainer.bound_for))
 
     def action_again(self) -> None:
@@ -144,7 +144,7 @@ class LessonScreen(LiveScreen):
         self.offer(Notice("The same runs from a shell", self._commands))
 
     def _rehearsed(self, result: Result) -> None:
-        self._result = result
+        self.result = result
         self._start()
 
     def _start(self) -> None:
