@@ -23,7 +23,7 @@ _WAYS = {
 
 def off_policy_epsilon(world: World) -> Setting:
     """A larger world needs more daring, or a far route that began unluckily is never retried."""
-    return EPSILON if (world.mdp.action_counts > 0).sum() <= _FEW_STATES else EPSILON.at(0.5)
+    return EPSILON if (world.mdp.action_counts > 0).sum() < _FEW_STATES else EPSILON.at(0.5)
 
 
 def best_imaginable(world: World, chosen: Settings) -> float:
