@@ -1,4 +1,4 @@
-"""Exact planning, beside quantecon's three methods at the same accuracy."""
+"""Exact planning, beside quantecon's value iteration and modified policy iteration."""
 
 import os
 import subprocess
@@ -19,10 +19,16 @@ ACCURACY = 1e-6  # what the peer is asked for; rlplay has one accuracy, and it i
 _PEER_METHODS = ("value_iteration", "modified_policy_iteration")
 
 
-def write_grid(name: str, side: int, walls: float, extra: str = "") -> str:
-    """A start in one corner, +1 in the other with −1 below it, and walls at random."""
+def write_grid(name: str, side: int, walls: float = 0, extra: str = "", lanes: int = 0) -> str:
+    """A start in one corner, +1 in the other with −1 below it, and walls at random.
+
+    `lanes` adds a wall every so many rows, with a gap at alternate ends.
+    """
     cells = np.where(np.random.default_rng(side).random((side, side)) < walls, "#", ".")
     cells = cells.astype(object)
+    if lanes:
+        cells[lanes::lanes] = "#"
+        cells[lanes :: 2 * lanes, -1] = cells[2 * lanes :: 2 * lanes, 0] = "."
     cells[:3, -3:] = cells[-3:, :3] = "."
     cells[-1, 0], cells[0, -1], cells[1, -1] = "S", "1", "-1"
     rows = "\n".join(map(" ".join, cells))
@@ -83,4 +89,5 @@ def measure() -> Iterator[Figure]:
         "open, steps cost 0.04", write_grid("toll", 300, 0, "step_reward = -0.04")
     )
     yield from side_by_side("one cell in five a wall", write_grid("walled", 300, 0.2))
+    yield from side_by_side("winding lanes", write_grid("lanes", 300, lanes=20))
     yield from side_by_side("maze:300x300:1:pits", "maze:300x300:1:pits")

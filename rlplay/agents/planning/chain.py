@@ -14,6 +14,7 @@ PRECISION = 1e-12  # relative to each value, so that far corners of a maze are r
 _NEGLIGIBLE = 1e-280  # smaller numbers are slow to multiply
 _LEAK = 2.0**-49  # keeps the equations solvable when an exit is less likely than a rounding error
 Places = NDArray[np.uint32]  # unsigned, which spares a check at every look-up
+Span = tuple[int, int]  # a range of ranks
 
 
 class Chain(NamedTuple):
@@ -129,12 +130,13 @@ def has_moved(old: float, new: float, noise: float) -> bool:
 
 
 @Kernel
-def relax(chain: Chain, values: Floats, sweeps: int, backwards: bool) -> None:
+def relax(chain: Chain, values: Floats, span: Span, sweeps: int, backwards: bool) -> None:
     """Gauss–Seidel sweeps, until nothing moves."""
+    low, high = span
     for _ in range(sweeps):
         moved = False
-        for step in range(len(values)):
-            row = np.uint32(len(values) - 1 - step if backwards else step)
+        for step in range(high - low):
+            row = np.uint32(high - 1 - step if backwards else low + step)
             total = right_side(chain, row, values)
             moved |= has_moved(values[row], total, 0.0)
             values[row] = 0.0 if abs(total) < _NEGLIGIBLE else total

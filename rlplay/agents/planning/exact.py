@@ -16,6 +16,7 @@ from rlplay.agents.planning.chain import (
     PRECISION,
     Chain,
     Ranking,
+    Span,
     chain_of,
     has_moved,
     new_chain,
@@ -30,7 +31,7 @@ from rlplay.rules.mdp import Mdp
 from rlplay.rules.reach import NEVER, Ways, ways_back
 
 _STOP = -1  # in place of a chosen action: settle for the floor
-_SWEEPS_A_ROUND = 10
+_FEWEST_SWEEPS, _MOST_SWEEPS = 10, 50  # a round; more, once the policy has had time to form
 _SLOW_GAMMA = 0.995  # above this, sweeps alone can take too long
 _LONGEST_WALK = 1e10  # steps; stands in for 1 / (1 − γ) at γ = 1
 
@@ -64,7 +65,8 @@ class Solver:
         if gamma > _SLOW_GAMMA:
             return solve_directly(chain, gamma)[self._ranking.ranks]
         values = np.zeros(len(self._ends))
-        relax(chain, values, math.ceil(math.log(PRECISION / 100, max(gamma, 0.1))), False)
+        enough = math.ceil(math.log(PRECISION / 100, max(gamma, 0.1)))
+        relax(chain, values, (0, len(values)), enough, False)
         return values[self._ranking.ranks]
 
     def one_of(self, actions: Flags, values: Floats) -> Ints32:
@@ -85,14 +87,18 @@ class Solver:
         values, chosen = floor[self._ranking.states], np.full(len(floor), _STOP, np.int32)
         options = options_of(self.mdp, self._ranking, gamma)
         chain = new_chain(len(floor), len(options.weight))
+        margin = 8 * math.isqrt(len(values))  # some rows of a grid
         for rounds in count(1):
             # A detour round a danger runs against the ranking, so some sweeps go backwards.
-            if not _improve(options, chosen, values, rounds % 2 == 0):
+            low, high = _improve(options, chosen, values, rounds % 2 == 0)
+            if low >= high:
                 break
-            _follow(chain, options, chosen, values)
-            relax(chain, values, 1, True)
-            relax(chain, values, _SWEEPS_A_ROUND, False)
+            span = max(0, low - margin), min(len(values), high + margin)
+            _follow(chain, options, chosen, values, span)
+            relax(chain, values, span, 1, True)
+            relax(chain, values, span, min(max(_FEWEST_SWEEPS, rounds), _MOST_SWEEPS), False)
             if gamma > _SLOW_GAMMA and rounds % self._rounds_between_solves == 0:
+                _follow(chain, options, chosen, values, (0, len(values)))
                 np.fmax(values, solve_directly(chain, gamma), out=values)
         return values[self._ranking.ranks]
 
@@ -143,9 +149,12 @@ class Solver:
 
 
 @Kernel
-def _improve(options: Chain, chosen: Ints32, values: Floats, backwards: bool) -> bool:
-    """One sweep of V(s) ← max Q(s, a). A tie keeps the old action, so no idle loop can form."""
-    moved, width = False, len(options.gain) // len(values)
+def _improve(options: Chain, chosen: Ints32, values: Floats, backwards: bool) -> Span:
+    """One sweep of V(s) ← max Q(s, a). A tie keeps the old action, so no idle loop can form.
+
+    It returns where values are still moving.
+    """
+    low, high, width = len(values), 0, len(options.gain) // len(values)
     for step in range(len(values)):
         rank = len(values) - 1 - step if backwards else step
         best, best_row = values[rank], _STOP
@@ -166,16 +175,18 @@ def _improve(options: Chain, chosen: Ints32, values: Floats, backwards: bool) ->
             ):
                 chosen[rank] = best_row
             # A wider margin for stopping: in a large world, some value is always at the edge.
-            moved |= has_moved(values[rank], best, noise + 10 * PRECISION * abs(best))
+            if has_moved(values[rank], best, noise + 10 * PRECISION * abs(best)):
+                low, high = min(low, rank), max(high, rank + 1)
             values[rank] = best
-    return moved
+    return low, high
 
 
 @Kernel
-def _follow(chain: Chain, options: Chain, chosen: Ints32, values: Floats) -> None:
+def _follow(chain: Chain, options: Chain, chosen: Ints32, values: Floats, span: Span) -> None:
     """Copy the chosen rows, to be swept quickly. A state that has chosen none keeps its value."""
-    end = 0
-    for rank, row in enumerate(chosen):
+    end = chain.first[span[0]] = 0
+    for rank in range(span[0], span[1]):
+        row = chosen[rank]
         chain.gain[rank] = values[rank] if row == _STOP else options.gain[row]
         if row != _STOP:
             for term in range(options.first[row], options.first[row + 1]):
