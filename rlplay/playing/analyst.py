@@ -39,7 +39,7 @@ class Analyst:
 
     @cached_property
     def player(self) -> Player:
-        return Player(self.judge())
+        return Player(self.judge(), seed=0)
 
     def values(self, sheet: Scoresheet, ply: int, stop: Stop = bool) -> dict[Move, float]:
         """Each move that is legal at `ply` and its value to the mover, best first."""

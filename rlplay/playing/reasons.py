@@ -32,12 +32,19 @@ def reasons(
 ) -> list[Reason]:
     """The terms that differ between two legal moves, the largest first."""
     mover, difference = game.position.turn, defaultdict[Term, float](float)
-    for candidate, sign in ((move, 1), (rival, -1)):
-        end = _line_end(analyst, game, candidate, stop)
-        if end.outcome:
-            winner = end.outcome.winner
-            verb = "draws" if winner is None else "wins" if winner is mover else "loses"
-            return [Reason(f"{candidate} {verb}", (), sign * {"wins": 1, "loses": -1}.get(verb, 0))]
+    lines = [
+        (candidate, sign, _line_end(analyst, game, candidate, stop))
+        for candidate, sign in ((move, 1), (rival, -1))
+    ]
+    if any(end.outcome for _, _, end in lines):  # then no weight has a say
+        results = {mover: ("wins", 1), mover.opponent: ("loses", -1), None: ("draws", 0)}
+        return [
+            Reason(f"{candidate} {verb}", (), sign * reward)
+            for candidate, sign, end in lines
+            if end.outcome
+            for verb, reward in [results[end.outcome.winner]]
+        ]
+    for _, sign, end in lines:
         for term, amount in _terms(analyst, end.position, mover):
             difference[term] += sign * amount
     found = [Reason(*term, amount) for term, amount in difference.items() if abs(amount) > 1e-6]

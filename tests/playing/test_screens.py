@@ -15,7 +15,7 @@ from rlplay.tui.play.play_screen import PlayScreen
 from tests.tui.driving import opened, screen_text, until, until_shown
 
 GAMES = """[Event "[b]Club"] [Black "Ann"] [White "Bo"] [Result "0-1"]
-1. 11-15 {The \x1bbest.} 23-19 2. 9-14 22-17 3. 15-18 19-15 0-1
+1. 11-15 {The \x1bbest.} 23-19 2. 12-16 19x12 3. 9-14 22-17 0-1
 [Event "Slip"] 1. 11-15 22-18 2. 9-13 *
 """
 

@@ -91,7 +91,7 @@ class GameScreen(BaseScreen):
         yield Horizontal(self.table, side, id="game")
 
     def on_mount(self) -> None:
-        self.arrive()
+        self.arrive(self.remark)
 
     def on_resize(self) -> None:
         self._lay_out()

@@ -53,8 +53,8 @@ def explain(
         return Opinion(f"why {move}", caption="It was the only legal move."), []
     found = reasons(analyst, sheet.game_at(ply), move, rival, stop)
     lead = values[move] - values[rival]
-    rating = f"rates it {abs(lead):.3f} {'lower' if lead < 0 else 'higher'}"
-    caption = f"{analyst.name[:12]} {rating if found else 'sees no difference'}"
+    rating = f"{abs(lead):.3f} {'lower' if lead < 0 else 'higher'}" if lead else "the same"
+    caption = f"rated {rating} by {analyst.name}"
     rows = [Worth(reason.name, reason.amount) for reason in found]
     return Opinion(f"why {move}, not {rival}", None, caption, rows, least_reach=0.01), found
 

@@ -43,11 +43,10 @@ class PlayScreen(MatchScreen):
 
     def __init__(self, series: Series) -> None:
         super().__init__(series)
-        self._preparing = False
+        self.remark, self._preparing = " ".join(series.notes), False
 
     def on_mount(self) -> None:
-        for note in self.series.notes:
-            self.tell(note)
+        self.app.clear_notifications()  # they would cover the board
         if self.series.sitting.teaching:
             self._fetch_pupil()
 
