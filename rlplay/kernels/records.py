@@ -1,6 +1,7 @@
 """Named numbers that a kernel can change in place, and the array types that kernels take."""
 
-from typing import Any, Protocol, Self, SupportsIndex, TypeVar, cast, get_type_hints
+from operator import itemgetter
+from typing import Any, ClassVar, Protocol, Self, SupportsIndex, TypeVar, cast, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,15 +24,31 @@ class Records(Protocol[T_co]):
     def __len__(self) -> int: ...
 
 
+class _Fields(np.record):
+    """NumPy's record looks a field up in Python. Properties are several times faster, which is
+    felt wherever kernels run uncompiled, as they do over a user's own agent."""
+
+    __getattribute__ = np.void.__getattribute__
+    __getitem__ = np.void.__getitem__  # type: ignore[assignment]
+    __setattr__ = np.void.__setitem__  # type: ignore[assignment]
+
+
 class Record:
     """Declares the fields of a NumPy record, as a dataclass does. Every field starts at zero."""
 
-    @classmethod
-    def array(cls, length: int) -> Records[Self]:
-        hints = get_type_hints(cls)
+    _dtype: ClassVar[np.dtype[Any]]
+
+    def __init_subclass__(cls) -> None:
+        hints = {name: kind for name, kind in get_type_hints(cls).items() if name != "_dtype"}
         assert not hints.keys() & set(dir(np.record)), "a field would be hidden by NumPy's own"
         fields = [(name, np.int64 if kind is int else kind) for name, kind in hints.items()]
-        return cast(Records[Self], np.zeros(length, (np.record, np.dtype(fields, align=True))))
+        cls._dtype = np.dtype((_Fields, np.dtype(fields, align=True)))
+        for name in hints:
+            setattr(_Fields, name, property(itemgetter(name)))
+
+    @classmethod
+    def array(cls, length: int) -> Records[Self]:
+        return cast(Records[Self], np.zeros(length, cls._dtype))
 
     @classmethod
     def new(cls, **values: Any) -> Self:

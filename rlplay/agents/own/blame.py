@@ -12,6 +12,8 @@ import numpy as np
 from rlplay.errors import RlplayError
 from rlplay.folders import PACKAGE
 
+_NUMBERS = float, int, Real, np.bool_  # the usual ones first, as Real is slow to check
+
 
 def call(function: Callable[..., Any], *arguments: object) -> Any:
     try:
@@ -28,7 +30,7 @@ def call(function: Callable[..., Any], *arguments: object) -> Any:
 
 
 def finite(value: object, what: str) -> float:
-    if not isinstance(value, Real | np.bool_) or not math.isfinite(value):
+    if not isinstance(value, _NUMBERS) or not math.isfinite(value):
         advice = " If it has diverged, try a smaller alpha." if isinstance(value, float) else ""
         raise RlplayError(f"{what} must be a finite number, not {repr(value)[:60]}.{advice}")
     return float(value)

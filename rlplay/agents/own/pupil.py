@@ -1,5 +1,6 @@
 """Joins a user's class to the one loop. To that class, every game is one that it plays alone."""
 
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from rlplay.agents.checkers.sparring import Sparring
@@ -25,15 +26,16 @@ class Lesson(NamedTuple):
 class Pupil:
     def __init__(self, agent: Any, game: Game, age: Any) -> None:
         """`age[0]` counts the steps of the episode in hand."""
-        self.agent, self._game, self._age = agent, game, age
+        self.agent, self._age = agent, age
         self.lesson: Lesson | None = None
+        self._moves_in = cache(partial(world_moves, game)) if isinstance(game, World) else None
 
     def value(self, move: OwnMove) -> float:
         return finite(call(self.agent.value, move), "What value() returns")
 
     def move_of(self, choice: Choice) -> OwnMove:
-        if isinstance(self._game, World):
-            return world_moves(self._game, int(choice[0]))[choice[1]]
+        if self._moves_in:
+            return self._moves_in(int(choice[0]))[choice[1]]
         return checkers_move(choice)
 
     def begin(self, env: Environment, episode: int) -> None:
@@ -62,8 +64,8 @@ class Pupil:
         return self._teach(step.choice, step.reward, []) if step.terminated else error
 
     def _moves(self, env: Environment) -> list[Any]:
-        if isinstance(self._game, World):
-            return world_moves(self._game, int(env.choice(0)[0]))
+        if self._moves_in:
+            return list(self._moves_in(int(env.choice(0)[0])))
         return [checkers_move(env.choice(action)) for action in range(env.action_count())]
 
     def _teach(self, choice: Choice, reward: float, next_moves: list[OwnMove]) -> float:

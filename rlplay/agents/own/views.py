@@ -55,6 +55,7 @@ def world_moves(world: World, state: int) -> list[WorldMove]:
     return [WorldMove(name, world.layout.action_name(state, action)) for action in actions]
 
 
+@lru_cache(2**10)  # each is asked for as a next move, and again as a move
 def checkers_move(after: Board) -> CheckersMove:
     """`after` is as the next player sees it."""
     enemy, mover, kings = map(int, after)
