@@ -258,7 +258,9 @@ class Run:
             walk.now.steered = NO_ACTION
 
     def advance_briefly(self, steps: int = FOREVER, episodes: int = FOREVER) -> None:
-        """Like `advance`, but return after about 20 ms."""
+        """Like `advance`, but return after about 20 ms, and never run past a planner's finish."""
+        if self.learner.plans and not self.learner.finished():
+            steps = min(steps, 1)
         before, started = self.steps, time.perf_counter()
         self.advance(min(steps, self._slice_steps), episodes)
         if self.steps - before == self._slice_steps:
@@ -300,8 +302,7 @@ class Run:
                 share = 1.0
             if (watch and watch(min(share, 1.0))) or share >= 1:
                 return done[2]
-            most = 1 if until_finished else int(goals[0]) - done[0]
-            self.advance_briefly(most, int(goals[1]) - done[1])
+            self.advance_briefly(int(goals[0]) - done[0], int(goals[1]) - done[1])
 
     def state(self) -> state.Arrays:
         """All that learning changes: live views of the parts, and the learner's memory."""

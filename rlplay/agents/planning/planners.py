@@ -29,7 +29,7 @@ from rlplay.text import number
 EVALUATIONS = Number(
     "evaluations",
     "The most sweeps that evaluate a policy before it is improved. Fewer do, if values settle.",
-    20,
+    10,
     live=True,
     low=1,
     high=1e9,

@@ -25,8 +25,9 @@ class Working:
         actions = range(self.world.mdp.action_counts[state])
         if not self.sweeps.now.sweeps or not actions:
             return []
-        best_first = sorted(actions, key=lambda action: -self.sweeps.q[state, action])
-        sums = [self._sum(state, action) for action in best_first[:most]]
+        policy, q = self.sweeps.policy[state], self.sweeps.q[state]
+        foremost = sorted(actions, key=lambda action: (-policy[action], -q[action]))
+        sums = [self._sum(state, action) for action in foremost[:most]]
         if self.writes_q:
             return ["Q(s, a) ← Σ T × (R + γ × max Q(s′, a′))", *sums]
         return [self._update(state), *sums]
