@@ -28,6 +28,7 @@ from rlplay.rules.game_files import parse_game
 from rlplay.rules.games import Game, World
 from rlplay.storage.reading import BadSaveError, read_header, read_run
 
+USUAL_MS = DEFAULT_MS + GRACE_MS
 NEEDS_CONSENT = "it is code, which runs only with --run-code"
 _LONGEST_DESCRIPTION = 2**25
 # White to move, a forced double jump, a man about to crown, and kings that can go backwards.
@@ -45,20 +46,22 @@ def standard_checkers() -> Game:
     return load_game(BUILT_IN_GAMES / "checkers.toml")
 
 
-def admit(submission: Submission, run_code: bool) -> Admitted:
-    """Raises RlplayError with the reason for setting it aside."""
+def admit(submission: Submission, run_code: bool, allowed_ms: float = USUAL_MS) -> Admitted:
+    """Raises RlplayError with the reason for setting it aside. Code has `allowed_ms` a move."""
     if submission.problem:
         raise RlplayError(submission.problem)
     if (submission.code or submission.command) and not run_code:
         raise RlplayError(NEEDS_CONSENT)
     try:
         if submission.save:
-            admitted = _admit_save(submission.name, submission.save.resolve(), submission.code)
+            admitted = _admit_save(
+                submission.name, submission.save.resolve(), submission.code, allowed_ms
+            )
         else:
             folder = str(submission.source.resolve())
             admitted = admit_program(submission.name, submission.command, folder)
             with closing(start(admitted.entrant)) as program:
-                _try_out(program)
+                _try_out(program, allowed_ms)
     except BadSaveError as error:
         raise RlplayError(error.reason) from error
     except ForfeitError as error:
@@ -78,7 +81,7 @@ def admit_program(name: str, command: tuple[str, ...], folder: str | None = None
     return Admitted(entrant, standard_checkers())
 
 
-def _admit_save(name: str, path: Path, code: Path | None) -> Admitted:
+def _admit_save(name: str, path: Path, code: Path | None, allowed_ms: float) -> Admitted:
     agent = read_header(path).agent
     entrant = Entrant(name, "save", str(path), digest_of(path))
     if not is_own(agent):
@@ -86,15 +89,17 @@ def _admit_save(name: str, path: Path, code: Path | None) -> Admitted:
         profile = profile_of(run)
         entrant.weights, entrant.card = profile.weights, profile.card
         return Admitted(entrant, run.game, mind_of(run))
+    needed = agent.rpartition(":")[2]
     if not (code := code or file_of(agent)):
-        needed = agent.rpartition(":")[2]
         raise RlplayError(f"it needs {needed}: put both in a folder with a {MANIFEST} naming them")
+    if code.name.lower() != needed.lower():
+        raise RlplayError(f"it was trained with {needed}, so its code cannot be called {code.name}")
     entrant.kind, entrant.folder = "code", str(code.parent)
     entrant.command, entrant.digest = [str(path), str(code)], entrant.digest + digest_of(code)
-    return _admit_code(entrant)
+    return _admit_code(entrant, allowed_ms)
 
 
-def _admit_code(entrant: Entrant) -> Admitted:
+def _admit_code(entrant: Entrant, allowed_ms: float) -> Admitted:
     """In a world, all that it will do is known once it has said which actions it thinks best."""
     with closing(start(entrant, _LONGEST_DESCRIPTION)) as program:
         try:
@@ -107,13 +112,13 @@ def _admit_code(entrant: Entrant) -> Admitted:
                 return Admitted(entrant, game, chosen & game.legal)
         except (ValueError, RecursionError) as error:
             raise ForfeitError("wrote to standard output, where its replies go") from error
-        _try_out(program)
+        _try_out(program, allowed_ms)
     return Admitted(entrant, game)
 
 
-def _try_out(program: Program) -> None:
+def _try_out(program: Program, allowed_ms: float) -> None:
     budget = Budget(ms=DEFAULT_MS)
     ask_for_move(program, CheckersGame(), budget, START_UP_SECONDS)
     for fen in _TRIALS:
         game = CheckersGame(Position.from_fen(fen))
-        ask_for_move(program, game, budget, (DEFAULT_MS + GRACE_MS) / 1000)
+        ask_for_move(program, game, budget, allowed_ms / 1000)

@@ -3,12 +3,13 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from rlplay.agents.checkers.player import Budget
-from rlplay.arena.admission import Admitted, admit, admit_program, standard_checkers
+from rlplay.arena.admission import USUAL_MS, Admitted, admit, admit_program, standard_checkers
 from rlplay.arena.cards import identity
 from rlplay.arena.plan import MAX_ENTRANTS, Card, Entrant, SetAside
 from rlplay.arena.submissions import Submission, split_command, submissions_at
@@ -36,12 +37,13 @@ def examine(
     game: Game | None,
     run_code: bool,
     shelf: Shelf,
+    allowed_ms: float = USUAL_MS,
 ) -> Field:
     given = [each for name in names for each in _look_up(name, shelf)]
     given += [admit_program(name, split_command(command)) for name, command in engines]
     if len(given) > MAX_ENTRANTS:
         raise RlplayError(f"A playoff takes at most {MAX_ENTRANTS} entrants, not {len(given):,}.")
-    verdicts = _admit_all(given, run_code)
+    verdicts = _admit_all(given, partial(admit, run_code=run_code, allowed_ms=allowed_ms))
     admitted = [verdict for verdict in verdicts if isinstance(verdict, Admitted)]
     set_aside = [verdict for verdict in verdicts if isinstance(verdict, SetAside)]
     game = game or _commonest_game(admitted)
@@ -70,11 +72,13 @@ def _look_up(name: str | Path, shelf: Shelf) -> Iterable[Submission | Admitted]:
     return submissions_at(shelf.find(name))
 
 
-def _admit_all(given: list[Submission | Admitted], run_code: bool) -> list[Admitted | SetAside]:
+def _admit_all(
+    given: list[Submission | Admitted], test: Callable[[Submission], Admitted]
+) -> list[Admitted | SetAside]:
     def verdict(_: None, place: int) -> Admitted | SetAside:
         each = given[place]
         try:
-            return each if isinstance(each, Admitted) else admit(each, run_code)
+            return each if isinstance(each, Admitted) else test(each)
         except RlplayError as error:
             assert isinstance(each, Submission)
             return SetAside(each.name, str(error).rstrip("."))
@@ -126,7 +130,7 @@ def _mark_starters(entered: list[Admitted]) -> None:
     algorithms = {entrant.card.algorithm for entrant in entrants}
     listed = (each for each in Shelf(STARTERS).listing()[0] if each.header.agent in algorithms)
     starters = [Submission(each.name, each.path, each.path) for each in listed]
-    for starter in _admit_all(list(starters), run_code=False):
+    for starter in _admit_all(list(starters), partial(admit, run_code=False)):
         for entrant in entrants:
             if isinstance(starter, Admitted) and starter.entrant.weights == entrant.weights:
                 is_itself = starter.entrant.source == entrant.source

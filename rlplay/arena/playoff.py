@@ -12,7 +12,16 @@ from rlplay.agents.checkers.player import Budget
 from rlplay.arena import journal
 from rlplay.arena.event import Event
 from rlplay.arena.field import Field, examine
-from rlplay.arena.plan import DEFAULT_MS, GRACE_MS, MAX_GAMES, Fixture, Format, Plan, Terms
+from rlplay.arena.plan import (
+    DEFAULT_MS,
+    GRACE_MS,
+    MAX_GAMES,
+    PATIENCE_MS,
+    Fixture,
+    Format,
+    Plan,
+    Terms,
+)
 from rlplay.arena.referee import Referees
 from rlplay.arena.reports import write_reports
 from rlplay.arena.stable import Stable
@@ -56,9 +65,9 @@ class Playoff:
         """Admit the entrants. If this very playoff was begun and not finished, it goes on."""
         _check(format, games, depth, ms, grace_ms, seed)
         programs = engines.items() if isinstance(engines, Mapping) else engines
-        field = examine(
-            entrants, programs, load_game(game) if game else None, run_code, Shelf(saves)
-        )
+        allowed_ms = (ms or (PATIENCE_MS if depth else DEFAULT_MS)) + grace_ms
+        wanted = load_game(game) if game else None
+        field = examine(entrants, programs, wanted, run_code, Shelf(saves), allowed_ms)
         entered = [each.entrant for each in field.admitted]
         if len(entered) < 2:
             reasons = (
