@@ -64,11 +64,11 @@ def compare(
     for label in filter(comparison.diverged, comparison.labels):
         count = comparison.diverged(label)
         warn(f"{label} diverged in {count} of {seeds} seeds, so its curves stop. Lower its alpha.")
-    for path, write in ((csv, comparison.write_csv), (picture, comparison.write_picture)):
-        if path:
-            write(path)
+    for file, write in ((csv, comparison.write_csv), (picture, comparison.write_picture)):
+        if file:
+            write(file)
             if not as_json:
-                say(f"Wrote {path}")
+                say(f"Wrote {file}")
 
 
 def _with_settings(words: tuple[str, ...]) -> list[tuple[str, dict[str, str]]]:

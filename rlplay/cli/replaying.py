@@ -12,7 +12,7 @@ from rlplay.text import number
 if TYPE_CHECKING:
     from rlplay.training.replay import Answers
 
-_MOST_NOTES = 5
+_MOST_NOTES, _MOST_ENDS = 5, 20
 
 
 def replay(
@@ -52,6 +52,9 @@ def replay(
         print_json(asdict(session.answers()) | totals)
         return
     say(f"{agent}: " + " ".join(f"{name}={value}" for name, value in session.settings.items()))
+    recording = session.recording
+    if ends := [state for state in recording.states if state not in recording.actions]:
+        say(f"Terminal: {', '.join(ends[:_MOST_ENDS])}{', …' * (len(ends) > _MOST_ENDS)}")
     episode = None
     for step, lines in () if quiet else session.updates():
         if step.episode != episode:
@@ -65,23 +68,28 @@ def replay(
     _print_answers(session.answers())
 
 
+def _exact(value: float) -> str:
+    """More digits than the working shows, since these are what a student hands in."""
+    return f"{value + 0.0:.7g}".replace("-", "−")
+
+
 def _print_answers(answers: "Answers") -> None:
     if answers.model:
         outcomes = (
-            (state, action, there, number(learned["T"]), number(learned["R"]))
+            (state, action, there, _exact(learned["T"]), _exact(learned["R"]))
             for state, actions in answers.model.items()
             for action, reached in actions.items()
             for there, learned in reached.items()
         )
         print_table("Learned model", ("s", "a", "s′", "T", "R"), outcomes)
     if answers.weights:
-        weights = ((name, number(weight)) for name, weight in answers.weights.items())
+        weights = ((name, _exact(weight)) for name, weight in answers.weights.items())
         print_table("Weights", ("feature", "weight"), weights)
     rows = (
         (
             state,
-            number(value),
-            "   ".join(f"{a} {number(q)}" for a, q in answers.q.get(state, {}).items()),
+            _exact(value),
+            "   ".join(f"{a} {_exact(q)}" for a, q in answers.q.get(state, {}).items()),
         )
         for state, value in sorted(answers.values.items())
     )

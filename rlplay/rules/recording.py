@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -161,9 +162,9 @@ class Recording:
         return state, action
 
     def _spelled(self, kind: str, typed: str, row: SheetRow) -> str:
-        """The name as it was first written, whatever its letter case here."""
+        """The name as it was first written, whatever its letter case or encoding here."""
         spellings = self._spellings[kind]
-        name = spellings.setdefault(typed.casefold(), typed)
+        name = spellings.setdefault(normalize("NFKC", typed).casefold().rstrip(".") or typed, typed)
         if name != typed:
             self.notes.append(f"{row.path}, line {row.line}: {typed} is taken to be {name}.")
         if kind == "state" and len(spellings) > MAX_STATES:

@@ -13,6 +13,7 @@ from rlplay.rules.toml_source import MINUS_SIGNS, NUMBER
 
 MAX_BYTES, MAX_ROWS, MAX_NUMBER = 2**25, 500_000, 1e9
 _TITLE_ROWS = 50
+_NARROWED = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -32,7 +33,7 @@ class SheetRow:
 
     def number(self, column: str) -> float:
         typed = self.name(column)
-        word = typed.translate(MINUS_SIGNS).replace(" ", "")
+        word = typed.translate(_NARROWED).translate(MINUS_SIGNS).replace(" ", "")
         if _GROUPED.fullmatch(word):
             raise self.error(f"the comma in {typed} could mark thousands or decimals; leave it out")
         top, _, bottom = word.replace(",", ".").partition("/")
@@ -114,7 +115,7 @@ def _body(path: Path, header: list[str], rows: Iterator[tuple[int, list[str]]]) 
     width = max(place for place, name in enumerate(header) if name) + 1
     body = []
     for line, cells in rows:
-        if not any(cells) or (cells[0].startswith("#") and not any(cells[1:])):
+        if not any(cells) or (cells[0].startswith(("#", "```")) and not any(cells[1:])):
             continue
         padded = zip(header, cells + [""] * len(header), strict=False)
         row = SheetRow(path, line, {name: cell for name, cell in padded if name})

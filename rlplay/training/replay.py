@@ -148,7 +148,9 @@ def _by_hand(agent: type[Learner], recording: Recording) -> Settings:
     if not issubclass(agent, PassiveLearner):
         settings["epsilon"] = 0  # where a record stops short, SARSA's a′ is the greedy action
     if issubclass(agent, ModelBasedLearner):
-        settings |= {"planning": 100, "tolerance": 0}
+        # In an exercise each step is solved in full. In a long file, only the end has to be.
+        short = len(recording.transitions) < _WORTH_COMPILING
+        settings |= {"planning": 100 if short else 0, "tolerance": 0}
     if issubclass(agent, TdLambda) and recording.features:
         settings["values"] = "features"
     return settings

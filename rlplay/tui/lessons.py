@@ -1,5 +1,6 @@
 """The list of lessons."""
 
+from functools import partial
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -73,9 +74,9 @@ class LessonsScreen(BaseScreen):
     def _open(self, seed: int) -> None:
         if self.is_active:
             screen = LessonScreen(self.menu.items[self.menu.index], seed, self.marks)
-            self.app.push_screen(screen, lambda _: self.call_later(self._go_on, screen))
+            self.app.push_screen(screen, partial(self._go_on, screen))
 
-    def _go_on(self, closed: LessonScreen) -> None:
+    def _go_on(self, closed: LessonScreen, _: None) -> None:
         if closed.sequel == "again":
             self._open(closed.runs[0].seed + 1)
         elif closed.sequel == "next" and self.menu.index + 1 < len(self.menu.items):

@@ -86,7 +86,8 @@ def test_a_long_file_is_compiled_and_gives_the_same(cli):
         "\ufeffHomework 3\n\n"
         + CLEAN.replace(HEADER, "Episode, State, Action, Next State, Reward"),
         CLEAN.replace("-", "−").replace(",10", ",+10").replace("\n3", "\n,,,,\n3"),
-        CLEAN.replace("2,C,east", ",c,EAST"),
+        CLEAN.replace("2,C,east", ",c,EAST."),
+        "```csv\n" + CLEAN.replace("4,C,east,A,-1", "4,Ｃ,east,A,－１") + "```",
     ],
 )
 def test_files_as_people_save_them(cli, text):

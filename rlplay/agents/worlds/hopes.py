@@ -21,7 +21,7 @@ _WAYS = {
 }
 
 
-def off_policy_epsilon(world: World) -> Setting:
+def off_policy_epsilon(world: World) -> Number:
     """A larger world needs more daring, or a far route that began unluckily is never retried."""
     return EPSILON if (world.mdp.action_counts > 0).sum() < _FEW_STATES else EPSILON.at(0.5)
 

@@ -9,12 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlplay.agents.registry import is_own
 from rlplay.arena.comparing.picture import Line, picture
 from rlplay.arena.comparing.study import Study, Trial
 from rlplay.arena.workers import Workers
 from rlplay.errors import RlplayError
 from rlplay.kernels.records import Floats
 from rlplay.storage.files import write_csv, write_output
+
+_MANY_RUNS = 300
 
 
 class Band(NamedTuple):
@@ -126,9 +129,17 @@ def check_picture_name(path: Path) -> None:
 
 def _plain(band: Band) -> dict[str, Any]:
     return {
-        name: np.where(np.isnan(values), None, values).tolist()  # type: ignore[call-overload]
+        name: np.where(np.isnan(values), np.array(None), values).tolist()
         for name, values in band._asdict().items()
     }
+
+
+def _wants_processes(study: Study) -> bool:
+    """Threads start at once, but take turns at whatever is Python: measuring, and users' agents."""
+    own = [contender for contender in study.contenders if is_own(contender.agent)]
+    if own:
+        return all(contender.code for contender in own)  # a process needs a file to load
+    return len(study.contenders) * len(study.seeds) >= _MANY_RUNS
 
 
 def conduct(
@@ -143,8 +154,7 @@ def conduct(
     """
     jobs = list(product(range(len(study.contenders)), study.seeds))
     done: dict[tuple[int, int], Trial] = {}
-    in_python = any(contender.code for contender in study.contenders)
-    with Workers(study, workers, scheduler, processes=in_python) as pool:
+    with Workers(study, workers, scheduler, _wants_processes(study)) as pool:
         try:
             for job, trial in pool.run(
                 Study.try_out, jobs, lambda: bool(watch and watch(len(done) / len(jobs)))

@@ -30,7 +30,10 @@ def ticks(low: float, high: float, about: int) -> Floats:
     rough = (high - low) / about
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * size for size in (1, 2, 2.5, 5, 10) if power * size >= rough * 0.999)
-    return np.arange(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1) * step
+    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+    return np.linspace(first * step, last * step, last - first + 1).round(
+        12 - round(math.log10(step))
+    )
 
 
 def levels_for(lines: Sequence[Line], about: int) -> Floats:
