@@ -68,7 +68,7 @@ def print_tables(tables: "Tables") -> None:
             (world.layout.state_name(s), number(value), ", ".join(names(s, a) for a in best[s]))
             for s, value in enumerate(tables.values)
         )
-        print_table("", ("state", "value", "best"), rows)
+        print_table("", ("state", "value", "action"), rows)
         return
 
     def describe(state: int) -> str:

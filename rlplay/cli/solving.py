@@ -2,7 +2,8 @@
 
 import math
 import sys
-from typing import Annotated, Any
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
@@ -10,7 +11,11 @@ from rlplay.cli.options import Assignments, GameName, Json, parse_assignments
 from rlplay.cli.output import print_json, print_table, print_tables, say, warn
 from rlplay.text import number
 
-_MOST_Q_ROWS = 60
+if TYPE_CHECKING:
+    from rlplay.training.tables import Tables
+
+_MOST_Q_ROWS = 100
+_WORTH_COMPILING, _USUAL_SWEEPS = 30_000, 100  # transitions times sweeps
 
 
 def solve(
@@ -28,30 +33,40 @@ def solve(
 ) -> None:
     """Plan in a known world: its exact values and best actions, or those after some sweeps."""
     from rlplay import api
-    from rlplay.agents.worlds.footing import action_label
+    from rlplay.kernels import without_compiling
+    from rlplay.rules.games import World
     from rlplay.training.solution import find_method
 
-    solution = api.solve(game, method, parse_assignments(assignments), sweeps=sweeps)
-    world, start = solution.world, solution.start_value
-    if as_json:
-        result: dict[str, Any] = {"start_value": start if math.isfinite(start) else None}
-        result |= {"seconds": solution.seconds, "gamma": solution.gamma, "sweeps": sweeps}
-        print_json(result | {"unbounded": bool(solution.warning)}, solution)
-    else:
-        print_tables(solution)
-        if find_method(method).writes_q and world.legal.any(axis=1).sum() <= _MOST_Q_ROWS:
-            rows = (
-                [world.layout.state_name(state)]
-                + [f"{action_label(world, state, a)} {number(q[a])}" for a in range(count)]
-                for state, (q, count) in enumerate(
-                    zip(solution.q, world.mdp.action_counts, strict=True)
-                )
-                if count
-            )
-            print_table("Q", [""] * (1 + world.mdp.max_actions), rows)
-        when = "" if sweeps is None else f" after {sweeps:,} sweep{'s' * (sweeps != 1)}"
-        say(f"At γ = {solution.gamma:.10g}, the start is worth {number(start)}{when}.")
+    writes_q, world = find_method(method).writes_q, api.load_game(game)
+    work = len(world.mdp.reward) * (sweeps or _USUAL_SWEEPS) if isinstance(world, World) else 0
+    with without_compiling() if work < _WORTH_COMPILING else nullcontext():
+        solution = api.solve(world, method, parse_assignments(assignments), sweeps=sweeps)
+        start = solution.start_value
+        if as_json:
+            result: dict[str, Any] = {"start_value": start if math.isfinite(start) else None}
+            result |= {"seconds": solution.seconds, "gamma": solution.gamma, "sweeps": sweeps}
+            print_json(result | {"unbounded": bool(solution.warning)}, solution)
+        else:
+            print_tables(solution)
+            if writes_q:
+                _print_q(solution)
+            when = "" if sweeps is None else f" after {sweeps:,} sweep{'s' * (sweeps != 1)}"
+            say(f"At γ = {solution.gamma:.10g}, the start is worth {number(start)}{when}.")
     if solution.warning:
         warn(solution.warning)
     if not math.isfinite(start):
         sys.exit(1)
+
+
+def _print_q(tables: "Tables") -> None:
+    from rlplay.agents.worlds.footing import action_label
+
+    world, counts = tables.world, tables.world.mdp.action_counts
+    if len(acting := counts.nonzero()[0]) > _MOST_Q_ROWS:
+        return
+    rows = (
+        [world.layout.state_name(s)]
+        + [f"{action_label(world, s, a)} {number(tables.q[s, a])}" for a in range(counts[s])]
+        for s in acting
+    )
+    print_table("Q", [""] * (1 + world.mdp.max_actions), rows)

@@ -4,7 +4,9 @@ Marked code is ordinary Python, and runs uncompiled when Python calls it. It is 
 `Kernel` reaches it. It may not allocate: every array is made beforehand and passed in.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property, update_wrapper
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, cast
 
@@ -70,6 +72,20 @@ class NotCompilableError(Exception):
     """Raised by the backend when it meets such a part."""
 
 
+_compiling = ContextVar("compiling", default=True)
+
+
+@contextmanager
+def without_compiling() -> Iterator[None]:
+    """Run every kernel in Python, for a job that is over sooner than Numba can load."""
+    token = _compiling.set(False)
+    try:
+        with np.errstate(all="ignore"):  # as compiled code does
+            yield
+    finally:
+        _compiling.reset(token)
+
+
 class Kernel(Generic[P, R]):
     """A way into compiled code. The first call compiles it, or loads it from the cache."""
 
@@ -85,7 +101,8 @@ class Kernel(Generic[P, R]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         try:
-            return self._dispatcher(*args, **kwargs)
+            if _compiling.get():
+                return self._dispatcher(*args, **kwargs)
         except NotCompilableError:
             pass
         return self.uncompiled(*args, **kwargs)

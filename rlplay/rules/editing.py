@@ -41,7 +41,7 @@ def with_cell(world: World, state: int, cell: Cell, payoff: float = 0.0) -> Worl
     return with_rules(world, cells=cells, payoffs=payoffs, teleports=teleports)
 
 
-def with_rules(world: World, **changes: Any) -> World:
+def with_rules(world: World, /, **changes: Any) -> World:
     """Change any field of the Grid, such as `noise` or `step_reward`."""
     name = world.name.removesuffix(_EDITED) + _EDITED
     about = f"An edited copy of {world.name.removesuffix(_EDITED)[:200]}."

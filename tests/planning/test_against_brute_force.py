@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import rlplay
+from rlplay.kernels import without_compiling
 from rlplay.rules.game_files import parse_game
 
 NEARLY_ONE = 1 - Fraction(1, 10**15)  # at this γ, a value is vast exactly if it is unbounded at 1
@@ -79,6 +80,16 @@ def test_the_solver_agrees(gamma):
             assert_same(best.values, values_of(followed, exactly))
         mixed = [[(s, p / len(row), r) for each in row for s, p, r in each] for row in model]
         assert_same(rlplay.solve(world, "evaluate", gamma=gamma).values, values_of(mixed, exactly))
+
+
+@pytest.mark.parametrize("method", ["value", "policy", "evaluate"])
+@pytest.mark.parametrize("sweeps", [None, 30])
+def test_the_same_answers_come_without_compiling(method, sweeps):
+    for seed in range(20):
+        world = as_world(random_model(seed))
+        compiled = rlplay.solve(world, method, sweeps=sweeps, gamma=1).as_json()
+        with without_compiling():
+            assert rlplay.solve(world, method, sweeps=sweeps, gamma=1).as_json() == compiled
 
 
 @pytest.mark.parametrize("agent", ["value-iteration", "policy-iteration"])

@@ -105,7 +105,7 @@ def _add_action(
 @compiled
 def _solve_for_itself(chain: Chain, row: int, gamma: float) -> None:
     """V = r + γ·(stay·V + rest) becomes V = (r + γ·rest) / (1 − γ·stay)."""
-    leaving = 0.0
+    leaving = np.float64(0)  # which, unlike Python's float, divides into infinity
     for term in range(chain.first[row], chain.first[row + 1]):
         leaving += chain.weight[term]
     scale = 1 / (1 - gamma + gamma * leaving)
