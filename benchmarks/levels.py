@@ -27,11 +27,13 @@ def score(player: Player, rival: Player, level: Level, below: Level, pairs: int)
     for opening in luck.sample(list(THREE_MOVE_OPENINGS), pairs):
         for colour in Colour:
             game = CheckersGame()
-            for move in opening.split():
-                game.push(game.position.parse_move(move))
+            for text in opening.split():
+                game.push(game.position.parse_move(text))
             while not game.outcome:
                 mover, how = (player, level) if game.position.turn is colour else (rival, below)
-                game.push(how.choose(mover, game, luck))
+                game.push(move := how.choose(mover, game, luck))
+                if move.captured:  # nothing before it can recur, and a short game is quick to copy
+                    game = CheckersGame(game.position)
             points += {colour: 1, None: 0.5}.get(game.outcome.winner, 0)
     return points / (2 * pairs)
 

@@ -169,3 +169,21 @@ def test_a_copy_learns_from_each_game_and_the_original_stays_as_it_was(counter, 
     assert (pupil.steps, pupil.episodes, pupil.biography.parent) == (3, 3, "counter")
     assert (workplace / "saves/counter.pkl").read_bytes() == original
     assert (counter.learner.judge().weights == rlplay.load("counter").learner.judge().weights).all()
+
+
+def test_a_students_own_agent_plays_explains_itself_and_learns(cli):
+    cli("new", "agent", "mine.py")
+    sheet = sheet_of('[FEN "B:W32:B1,2,3"] 1. 1-5')
+    series = Series(rlplay.new_run("checkers", "mine.py", seed=1), "mine", sheet.start)
+    series.set_level(LEVELS["instinct"])
+    series.set_teaching(True)
+    play(series, "1-5")
+    series.sitting.match.resign()
+    series.record()
+    series.give_lessons()
+    series.set_teaching(True)
+    values = series.opponent.values(sheet, 0)
+    assert values[sheet.moves[0]] < 0
+    best, *_, worst = values
+    found = reasons(series.opponent, sheet.game_at(0), best, worst)
+    assert sum(reason.amount for reason in found) == pytest.approx(values[best] - values[worst])

@@ -3,6 +3,7 @@
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from rlplay.agents.checkers.recorded import Recorded
 from rlplay.agents.checkers.sparring import Sparring
 from rlplay.agents.own.blame import call, finite
 from rlplay.agents.own.views import CheckersMove, WorldMove, checkers_move, world_moves
@@ -57,7 +58,7 @@ class Pupil:
         if step.side > 0:
             return self._teach(step.choice, step.reward, next_moves)
         # In self-play, a side learns how its move turned out once the other has replied.
-        assert isinstance(env, Sparring)
+        assert isinstance(env, Sparring | Recorded)
         error, history = 0.0, env.history
         if self._age[0] > 1:
             error = self._teach(history.board_at(history.now.ply - 1), -step.reward, next_moves)

@@ -108,7 +108,7 @@ class RaceScreen(BaseScreen):
     def compose_body(self) -> ComposeResult:
         with Horizontal(id="tracks"):
             if not self.race.world.grid:
-                self._actions.border_title, self._actions.styles.width = "your action", "1fr"
+                self._actions.border_title, self._actions.styles.width = "your action", 18
                 yield self._actions
             yield from self._boxes
         yield self._score
@@ -127,7 +127,7 @@ class RaceScreen(BaseScreen):
             self.query_one("#tracks").set_class(stacked, "stacked")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return bool(self.race.world.grid) or action not in ("go", "values", "zoom")
+        return bool(self.race.world.grid) or action not in ("go", "values", "zoom", "magnify")
 
     def _redraw(self) -> None:
         race, layout = self.race, self.race.world.layout
@@ -136,7 +136,7 @@ class RaceScreen(BaseScreen):
                 view.show(self._picture(runner))
             else:
                 view.redraw()
-            box.border_subtitle = f"{len(runner.steps)} steps · return {number(runner.discounted)}"
+            box.border_subtitle = f"return {number(runner.discounted)} · step {len(runner.steps)}"
         count = 0 if race.person.done else race.person.walk.action_count()
         names = [layout.action_name(race.person.state, action) for action in range(count)]
         self._actions.show(names or ["new race"], min(self._actions.index, max(0, count - 1)))
