@@ -26,6 +26,7 @@ from numba.extending import (
 from rlplay.errors import RlplayError
 from rlplay.folders import PACKAGE, cache_folder
 from rlplay.kernels import InPython, Mark, NotCompilableError, bits, send_marks_to
+from rlplay.kernels.indexing import plain_indexing
 from rlplay.kernels.linking import LinkOnlyCompiler
 
 # Kernels never allocate, so they can do without reference counts, which cost more than the work.
@@ -72,7 +73,8 @@ def dispatcher(function: Callable[..., Any]) -> Any:
 
     def compile_in_turn(types: Any) -> Any:
         # Numba's cache index is unsafe with two writers, and the second would only repeat the work.
-        with _lock, FileLock(folder / f"{function.__module__}.{function.__name__}.lock"):
+        turn = FileLock(folder / f"{function.__module__}.{function.__name__}.lock")
+        with _lock, turn, plain_indexing():
             return compile_for(types)
 
     jitted.compile = compile_in_turn

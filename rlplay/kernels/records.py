@@ -10,7 +10,6 @@ Floats = NDArray[np.float64]
 Floats32 = NDArray[np.float32]
 Ints = NDArray[np.int64]
 Ints32 = NDArray[np.int32]
-Indices = NDArray[np.uint32]  # unsigned, so that Numba need not allow for counting from the end
 Flags = NDArray[np.bool_]
 
 T_co = TypeVar("T_co", covariant=True)

@@ -11,7 +11,7 @@ from rlplay.agents.checkers.table import NOWHERE, PositionTable, new_position_ta
 from rlplay.errors import RlplayError
 from rlplay.kernels import InPython, part
 from rlplay.kernels.bits import count_bits
-from rlplay.kernels.records import Flags, Floats32, Indices
+from rlplay.kernels.records import Flags, Floats32, Ints32
 from rlplay.kernels.state import Arrays, restore
 from rlplay.rules.checkers.board import Board
 
@@ -27,7 +27,7 @@ class Judge(NamedTuple):
     weights: Floats32
     table: PositionTable
     enabled: Flags  # which named features count
-    indices: Indices  # the weights that the last board touched,
+    indices: Ints32  # the weights that the last board touched,
     amounts: Floats32  # and how strongly
 
     def activate(self, board: Board) -> int:
@@ -91,9 +91,9 @@ def frozen(judge: Judge) -> Judge:
     return shared(judge)._replace(weights=weights, table=table, enabled=enabled)
 
 
-def _scratch() -> tuple[Indices, Floats32]:
+def _scratch() -> tuple[Ints32, Floats32]:
     size = max(patterns.MAX_ACTIVE, _FEATURE_COUNT)
-    return np.arange(size, dtype=np.uint32), np.ones(size, np.float32)
+    return np.arange(size, dtype=np.int32), np.ones(size, np.float32)
 
 
 def as_loan(judge: Judge) -> Arrays:

@@ -11,7 +11,7 @@ import numpy as np
 
 from rlplay.kernels import compiled
 from rlplay.kernels.bits import count_bits, lowest_bit
-from rlplay.kernels.records import Floats32, Indices
+from rlplay.kernels.records import Floats32, Ints32
 from rlplay.rules.checkers.board import ALL_SQUARES, BITS, SQUARE_BITS, Board, is_threatened
 
 
@@ -62,7 +62,7 @@ _BASE_3, _BASE_5 = np.array(_half_windows(3)), np.array(_half_windows(5))
 
 
 @compiled
-def match(board: Board, indices: Indices, amounts: Floats32) -> int:
+def match(board: Board, indices: Ints32, amounts: Floats32) -> int:
     """List the weights that count on `board`. Past the first two, every amount stays at 1."""
     own, other, kings = board
     own_men, own_kings = count_bits(own & ~kings), count_bits(own & kings)
@@ -83,7 +83,7 @@ def match(board: Board, indices: Indices, amounts: Floats32) -> int:
 
 
 @compiled
-def _match_kings(board: Board, indices: Indices, count: int) -> int:
+def _match_kings(board: Board, indices: Ints32, count: int) -> int:
     own, other, kings = board
     for up in range(3):
         crowns = _windows(kings, up, 5)
