@@ -6,11 +6,17 @@ import select
 import subprocess
 import termios
 import time
+from pathlib import Path
 from typing import Self
 
 from benchmarks.harness import RLPLAY
 
-_USUAL = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "PYTHONDONTWRITEBYTECODE": ""}
+_USUAL = {
+    "TERM": "xterm-256color",
+    "COLORTERM": "truecolor",
+    "PYTHONDONTWRITEBYTECODE": "",
+    "PYTHONPATH": str(Path(__file__).resolve().parent.parent),
+}
 _ESCAPES = re.compile(rb"\x1b\[[0-9;:?<>$ ]*[A-Za-z]")
 
 

@@ -29,6 +29,10 @@ class TitleBar(Widget):
             self._left, self._right = left, right
             self.refresh()
 
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._waits)
+
     def begin_wait(self, words: str) -> None:
         self._waits.append(words)
         self.auto_refresh = 1 / 8

@@ -113,7 +113,7 @@ class BaseScreen(Screen[None]):
         # Textual's own thread workers would make quitting wait for the compiler.
         threading.Thread(target=work, name=BACKGROUND_THREAD, daemon=True).start()
 
-    def offer(self, screen: Screen[Any], then: Callable[[Any], object] | None = None) -> None:
+    def offer(self, screen: Screen[Any], then: Callable[[Any], None] | None = None) -> None:
         """Open a screen that took a while to make, unless the user has gone elsewhere since."""
         if self.is_active:
             self.app.push_screen(screen, then)

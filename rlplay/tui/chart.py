@@ -69,7 +69,9 @@ def draw_chart(chart: Chart, width: int, height: int, pens: Pens) -> list[Line]:
         depths = depth(trace)
         dots = _joined(depths, 4 * rows).reshape(rows, 4, columns, 2)
         cells = np.einsum("rycx,yx->rc", dots, _DOT_BITS)
-        codes[:, :columns][cells > 0], owners[:, :columns][cells > 0] = cells[cells > 0], number
+        codes[:, :columns][(cells > 0) & (owners[:, :columns] == 0)] = 0  # the goal gives way
+        codes[:, :columns] |= cells
+        owners[:, :columns][cells > 0] = number
         end = int(np.flatnonzero(~np.isnan(trace))[-1])
         marks[int(depths[end]) // 4, end // 2 + 1] = series.mark, number
     codes = np.where(codes > 0, codes + _BLANK, ord(" "))
@@ -147,7 +149,9 @@ def _legend(entries: Sequence[tuple[str, str, str, Style]], width: int, most: in
     """Each entry is a mark, a name, a value and a pen. Names are left out unless they all fit."""
     lines: list[Line] = [[]]
     for mark, name, value, pen in entries:
-        piece = Segment(f" {mark} {fitted(name, 40).strip()} {value} ", pen)
+        piece = Segment(
+            f" {mark} {fitted(name, 40).strip() + ' ' if name != mark else ''}{value} ", pen
+        )
         if lines[-1] and Segment.get_line_length([*lines[-1], piece]) > width + 1:
             lines.append([])
         lines[-1].append(piece)

@@ -45,8 +45,8 @@ changes the selected cell. The mouse then paints the same thing, and takes it aw
         Binding("S", "draw('start')", "start", tooltip="Move the start here"),
         Binding("1", "draw('goal')", "goal", tooltip="Make an exit that pays +1"),
         Binding("exclamation_mark", "draw('pit')", "pit", tooltip="Make an exit that pays −1"),
-        Binding("R", "rules", "rules", tooltip="Change the noise and the step reward"),
         Binding("W", "write", "save", tooltip="Write this world to ./games"),
+        Binding("R", "rules", "rules", tooltip="Change the noise and the step reward"),
         Binding("dollar_sign", "ask_payoff", "reward", tooltip="Make an exit that pays any amount"),
         Binding("C", "draw('cliff')", "cliff", tooltip="Make a cliff"),
     ]
@@ -85,7 +85,7 @@ changes the selected cell. The mouse then paints the same thing, and takes it aw
     def _brush_or_eraser(self, state: int) -> tuple[Cell, float]:
         grid = (self._draft or self.world).grid
         assert grid
-        there = grid.cells.flat[state], grid.payoffs.flat[state]
+        there = Cell(grid.cells.item(state)), grid.payoffs.item(state)
         return _BRUSHES["floor"] if there == self._brush != _BRUSHES["start"] else self._brush
 
     def action_draw(self, tool: str) -> None:
@@ -122,7 +122,7 @@ changes the selected cell. The mouse then paints the same thing, and takes it aw
 
         def change(name: str, given: Any) -> None:
             value = next(rule for rule in _RULES if rule.name == name).parse(spelled(given))
-            self._edit(partial(with_rules, **{name: value}))
+            self._edit(lambda world: with_rules(world, **{name: value}))
 
         self.app.push_screen(Form("The world's rules", entries, change, aside=True))
 

@@ -52,11 +52,7 @@ def spelled(value: Any) -> str:
 class Form(Dialog[None]):
     """`entries` gives each setting with its value now. `change` may raise an RlplayError."""
 
-    DEFAULT_CSS = """
-    Form .dialog { width: 52; padding: 0 1; background: $background; }
-    Form #about { height: 4; margin: 1 1 0 1; color: $muted; }
-    Form.aside { align: right bottom; background: transparent; padding-bottom: 2; }
-    """
+    DEFAULT_CSS = "Form #about { height: 5; margin: 1 1 0 1; color: $muted; }"
     AUTO_FOCUS = "Menu"
     HINT = "←→ change · enter type · esc done"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -96,7 +92,7 @@ class Form(Dialog[None]):
                 for option in (setting.options if isinstance(setting, SomeOf) else ("",))
             ]
         )
-        self._menu.styles.height = max(1, min(len(self._menu.items), self.app.size.height - 10))
+        self._menu.styles.height = max(1, min(len(self._menu.items), self.app.size.height - 12))
         self.on_menu_moved()
 
     def on_menu_moved(self) -> None:
@@ -137,4 +133,4 @@ def _row(field: Field, width: int, pens: Pens) -> Line:
     if option:
         name, text = f"f {option}", "on" if option in value.split(",") else "off"
     pen = pens.muted if text == "off" else pens.bold
-    return [Segment(fitted(name, 24), pens.text), Segment(fitted(text, width - 24), pen)]
+    return [Segment(fitted(name, 20), pens.text), Segment(fitted(text, width - 20), pen)]

@@ -189,7 +189,8 @@ class LiveScreen(BaseScreen):
 
     def change(self, deed: Callable[[Run], object]) -> None:
         """Do something to every run, so that going back and forward again does it again."""
-        self.trainer.submit(lambda: [timeline.do(deed) for timeline in self.timelines])
+        for timeline in self.timelines:
+            self.trainer.submit(partial(timeline.do, deed))
 
     def select(self, what: int | Move | None) -> None:
         self.selected = what

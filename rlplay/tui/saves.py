@@ -104,15 +104,21 @@ class SavesScreen(BaseScreen):
     def _look_into(self, save: Listed) -> None:
         def look() -> tuple[Run, list[tuple[str, str]], GridPicture | None]:
             run = read_run(save.path)
-            tables = run.tables if isinstance(run.game, World) else None
-            return run, _facts_of(run), tables and GridPicture(tables.values, tables.greedy)
+            if not isinstance(run.game, World):
+                return run, _facts_of(run), None
+            tables = run.tables
+            return run, _facts_of(run), GridPicture(tables.values, tables.greedy)
 
         def show(seen: tuple[Run, list[tuple[str, str]], GridPicture | None]) -> None:
             if self.menu.item is save:
                 self._tell_facts(seen[1])
                 self._preview.show(seen[0].game.name, seen[0].game, seen[2])
 
-        self.in_background(look, show, "", lambda e: self.menu.item is save and self._fault(e))
+        def failed(problem: RlplayError) -> None:
+            if self.menu.item is save:
+                self._fault(problem)
+
+        self.in_background(look, show, "", failed)
 
     def _tell_facts(self, pairs: list[tuple[str, str]]) -> None:
         table = Table.grid(Column(style="dim"), Column(overflow="fold"), padding=(0, 1))

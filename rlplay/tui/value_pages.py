@@ -164,7 +164,7 @@ class MoveTable(ListPage):
 
     def followed(self, scene: Scene) -> int | None:
         moves = list(self._values(scene))
-        return moves.index(scene.selected) if scene.selected in moves else None  # type: ignore[arg-type]
+        return moves.index(scene.selected) if scene.selected in moves else None
 
     def row(self, scene: Scene, index: int, width: int, pens: Pens) -> Line:
         move, value = list(self._values(scene).items())[index]

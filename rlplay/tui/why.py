@@ -61,7 +61,7 @@ def question_about(scene: Scene, observer: Observer) -> Question:
         truth = f"exact {number(exact.answer.q[state, action], signed=True)}" if exact else ""
         walk, tries = observer.timeline.run.learner.env, ""
         if isinstance(walk, Walk) and scene.snapshot.state is not None:
-            tries = f"{walk.visits[state, action]:,} tries"
+            tries = f"tried {walk.visits[state, action]:,}×"
         return f"{truth:17}{tries:18}{'best' * bool(learned.policy[state, action])}"
 
     def read(run: Run) -> Floats:
@@ -98,7 +98,6 @@ class _History(Canvas):
 class Why(Dialog[int]):
     """Closes with the step to go back to, if one was picked."""
 
-    DEFAULT_CSS = "Why .dialog { width: 110; padding: 0 1; background: $background; }"
     HINT = "↑↓ scroll · 1–4 go to that step · esc close"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,q,w", "close", show=False),
