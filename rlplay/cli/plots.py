@@ -60,7 +60,9 @@ class Plotter:
         dots = np.arange(4 * height)[:, None]
         cells = np.full((height, self.width), " ")
         styles = np.full(cells.shape, "", object)
-        for place, line in enumerate(lines):
+        widths = [np.nansum(line.high - line.low) for line in lines]
+        for place in np.argsort(widths)[::-1].tolist():  # so that no band hides a narrower one
+            line = lines[place]
             inside = (dot_rows(line.high) <= dots) & (dots <= dot_rows(line.low))
             shaded = inside.reshape(height, 4, self.width, 2).sum(axis=(1, 3)) >= 3
             cells[shaded], styles[shaded] = ":" if self.ascii else "░", f"dim {colour_of(place)}"

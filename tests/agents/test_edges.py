@@ -41,6 +41,29 @@ def test_settings_at_their_edges_work(agent):
             exercise(rlplay.new_run(book, agent, {setting.name: value}, seed=1))
 
 
+@pytest.mark.parametrize(
+    ("agent", "settings"),
+    [
+        ("q-learning", {"exploration": "bonus"}),
+        ("td-lambda", {"traces": "per-state", "method": "sarsa"}),
+        ("td-lambda", {"values": "features"}),
+        ("passive-td", {"lambda": 0.9, "policy": "optimal"}),
+        ("model-based", {"sampling": "restarts"}),
+        ("e3", {"known": 2}),
+        ("dyna-q", {"prioritised": "on"}),
+    ],
+)
+def test_each_variant_resumes_bit_for_bit_after_a_live_change(agent, settings):
+    run = rlplay.train("robomouse", agent, steps=300, seed=1, **settings)
+    run.change({"gamma": 0.8})
+    run.advance(5)
+    resumed = rlplay.load(rlplay.save(run))
+    run.advance(2000)
+    resumed.advance(2000)
+    theirs = resumed.state()
+    assert all(np.array_equal(array, theirs[name]) for name, array in run.state().items())
+
+
 @pytest.mark.parametrize("agent", LEARNERS)
 def test_settings_past_their_edges_are_refused_by_name(agent):
     book = rlplay.load_game("book")

@@ -9,6 +9,7 @@ from scipy import stats
 import rlplay
 from rlplay.api import new_study
 from rlplay.arena.comparing.comparison import conduct
+from tests.own.test_own_agents import fresh_registry  # noqa: F401
 
 SMALL = "--seeds", 3, "--steps", 300
 
@@ -20,6 +21,23 @@ def test_each_curve_is_that_of_a_run_trained_alone():
     assert comparison.samples("sarsa", "return")[1] == pytest.approx(in_pairs)
     assert comparison.samples("sarsa", "error")[1, -1] == alone.measure().error
     assert comparison.samples("sarsa", "regret")[1, -1] == alone.regret
+
+
+def test_the_return_is_discounted_and_begins_before_an_episode_ends():
+    returns = rlplay.compare("dyna-maze", "model-based", seeds=2, steps=1000).samples(
+        "model-based", "return"
+    )
+    assert not returns[:, 0].any()
+    assert 0 < returns.max() <= 0.95**13
+
+
+def test_a_users_own_agent_runs_in_processes(cli):
+    cli("new", "agent")
+    compared, trained = (
+        cli.json("compare", "book", "my_agent.py", "--seeds", 1, "--steps", 50, "--workers", 1),
+        cli.json("train", "book", "my_agent.py", "--seed", 0, "--steps", 50),
+    )
+    assert compared["contenders"][0]["regret"]["mean"][-1] == rlplay.load(trained["save"]).regret
 
 
 def test_the_band_is_students_interval():

@@ -96,3 +96,16 @@ async def test_random_keys_find_no_crash():
                 pilot.app.simulate_key(key)
             await pilot.pause()
         assert pilot.app.is_running
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
+async def test_the_screens(snapshot, size):
+    async with opened(LessonsScreen, size) as pilot:
+        await until_shown(pilot, "[+1]")
+        assert screen_text(pilot) == snapshot(name="list")
+        await pilot.press("enter")
+        screen = await at_the_question(pilot, "credit")
+        await until(
+            pilot, lambda: screen.snapshots[0].exact and "compiling" not in screen_text(pilot)
+        )
+        assert screen_text(pilot) == snapshot(name="question")

@@ -22,7 +22,7 @@ from rlplay.training.strength import Ladder
 MAX_CONTENDERS, MAX_RUNS = 64, 20_000
 Unit = Literal["steps", "episodes"]
 IN_A_WORLD = {
-    "return": "return per episode",
+    "return": "return per episode, discounted by γ",
     "error": "error against the exact values (RMS)",
     "regret": "regret so far",
 }
@@ -94,11 +94,16 @@ class Study:
 
 
 def _world_readings(run: Run) -> Iterator[tuple[float, ...]]:
-    """The return is the mean of the episodes that have ended since the last reading."""
-    earned, episodes, mean = 0.0, 0, math.nan
+    """The return is the mean of the episodes that have ended since the last reading.
+
+    Until the first one ends, it is what that one has earned so far.
+    """
+    earned, episodes, mean = 0.0, 0, 0.0
     while True:
-        if run.episodes > episodes:
-            total = float(columns(run.progress.curve)["reward"].sum())
+        if not run.episodes:
+            mean = float(run.progress.episode.discounted)
+        elif run.episodes > episodes:
+            total = float(columns(run.progress.curve)["discounted"].sum())
             mean = (total - earned) / (run.episodes - episodes)
             earned, episodes = total, run.episodes
         yield mean, run.truth.error_of(run.tables), run.regret
