@@ -13,7 +13,11 @@ SAVE = "rival"
 
 def measure() -> Iterator[Figure]:
     command("train", "checkers", "td-lambda", "--steps", 500_000, "--seed", 1, "--save", SAVE)
-    with Terminal("play", SAVE, "--colour", "white", "--level", "expert") as terminal:
+    as_white = "play", SAVE, "--colour", "white"
+    with Terminal(*as_white, RLPLAY_CACHE="empty-cache") as terminal:
+        cold = terminal.seconds_until("Your move")
+        yield Figure("its first move, from a cold cache", cold, "s", at_most=15)
+    with Terminal(*as_white, "--level", "expert") as terminal:
         terminal.wait_for("Your move")  # compiles
     with Terminal("play", SAVE, "--level", "master", "--fen", "B:W21-32:B1-9") as terminal:
         yield Figure("the board", terminal.seconds_until("Your move"), "s", at_most=1)

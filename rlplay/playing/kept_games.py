@@ -25,6 +25,7 @@ class Sitting:
     match: Match
     level: Level
     teaching: bool = False  # whether a copy of the opponent learns from it
+    written: bytes = b""  # its file, as last read or written
 
     @property
     def pdn(self) -> str:
@@ -46,19 +47,19 @@ def past_games_path() -> Path:
 
 
 def keep(sitting: Sitting) -> None:
-    """Make it the unfinished game with its opponent."""
-    path = _path_for(sitting.opponent)
+    """Make it the unfinished game with its opponent. Any other goes to the past games."""
+    path, pdn = _path_for(sitting.opponent), sitting.pdn.encode()
     with writing_in(path.parent):
-        write_atomically(path, sitting.pdn.encode())
+        if (there := _contents(path)) not in (b"", sitting.written):
+            _add_to_past_games(there)
+        write_atomically(path, pdn)
+    sitting.written = pdn
 
 
 def put_away(sitting: Sitting) -> None:
     """Add a game that has ended, or been left for another, to the past games."""
-    path = past_games_path()
-    with writing_in(path.parent):
-        before = path.read_bytes() if path.exists() else b""
-        write_atomically(path, before + sitting.pdn.encode())
-        _path_for(sitting.opponent).unlink(missing_ok=True)
+    _add_to_past_games(sitting.pdn.encode())
+    _forget(sitting)
 
 
 def unfinished(opponent: str) -> Sitting | None:
@@ -79,11 +80,26 @@ def all_unfinished() -> tuple[list[Sitting], list[RlplayError]]:
 
 def hand_over(sitting: Sitting, opponent: str) -> None:
     """Make it the unfinished game with another opponent."""
-    if other := unfinished(opponent):
-        put_away(other)
     keep(replace(sitting, opponent=opponent))
-    with writing_in(_unfinished_folder()):
-        _path_for(sitting.opponent).unlink(missing_ok=True)
+    _forget(sitting)
+
+
+def _forget(sitting: Sitting) -> None:
+    """The file stays if another rlplay has put its own game there since."""
+    path = _path_for(sitting.opponent)
+    with writing_in(path.parent):
+        if _contents(path) == sitting.written:
+            path.unlink(missing_ok=True)
+
+
+def _add_to_past_games(pdn: bytes) -> None:
+    path = past_games_path()
+    with writing_in(path.parent):
+        write_atomically(path, _contents(path) + pdn)
+
+
+def _contents(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
 
 
 def _unfinished_folder() -> Path:
@@ -108,4 +124,5 @@ def _read(path: Path) -> Sitting:
             aside = path.replace(path.with_suffix(".damaged"))
         raise RlplayError(f"An unfinished game is damaged, and is now {aside}. {error}") from error
     opponent = game.tags.get(person.opponent.value.lower(), "?")
-    return Sitting(opponent, match, LEVELS[level], game.tags.get("teaching") == "yes")
+    teaching = game.tags.get("teaching") == "yes"
+    return Sitting(opponent, match, LEVELS[level], teaching, _contents(path))

@@ -64,8 +64,11 @@ class Series:
         """Start another game, and say what became of the last if it was unfinished."""
         match, note = self._new_match(start, person), ""
         if self.is_under_way:
-            kept_games.put_away(self.sitting)
             note = f"The game that you left is in {kept_games.past_games_path()}."
+            try:
+                kept_games.put_away(self.sitting)
+            except RlplayError as error:
+                note = self._not_kept(error)
         self.sitting.match = match
         return note
 
@@ -118,9 +121,12 @@ class Series:
             try:
                 self.record()
             except RlplayError as error:
-                kept = f"{error} Your game stood at {self.sitting.match.sheet.positions[-1].fen}"
+                kept = self._not_kept(error)
             notes.append(kept)
         return notes
+
+    def _not_kept(self, error: RlplayError) -> str:
+        return f"{error} Your game stood at {self.sitting.match.sheet.positions[-1].fen}"
 
     def _new_match(self, start: Position | None, person: Colour | None) -> Match:
         start = _unless_over(start) if start else usual_start(self._run)

@@ -187,3 +187,24 @@ def test_a_students_own_agent_plays_explains_itself_and_learns(cli):
     best, *_, worst = values
     found = reasons(series.opponent, sheet.game_at(0), best, worst)
     assert sum(reason.amount for reason in found) == pytest.approx(values[best] - values[worst])
+
+
+def test_two_copies_playing_one_opponent_lose_neither_game(counter):
+    one, other = Series(counter, "it"), Series(counter, "it")
+    play(one, "11-15")
+    play(other, "9-13")
+    (displaced,) = read_pdn(kept_games.past_games_path())
+    assert str(displaced.scoresheet().moves[0]) == "11-15"
+    one.sitting.match.resign()
+    one.record()
+    assert str(kept_games.unfinished("it").match.sheet.moves[0]) == "9-13"
+
+
+def test_play_goes_on_where_nothing_can_be_written_and_says_so(counter, workplace, monkeypatch):
+    monkeypatch.setenv("RLPLAY_SAVES", str(workplace / "saves/counter.pkl/inside"))
+    series = Series(counter, "it")
+    with pytest.raises(RlplayError, match="Cannot write"):
+        play(series, "11-15")
+    assert series.sitting.match.position.fen in series.farewell()[0]
+    assert "Cannot write" in series.begin(None, None)
+    assert series.sitting.match.position == START

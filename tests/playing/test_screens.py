@@ -206,3 +206,14 @@ async def test_random_keys_leave_a_legal_game(counter):
 def test_the_command_refuses_by_cause(cli, counter, words, message):
     rlplay.save(rlplay.new_run("book", "q-learning"), "walker")
     assert message in cli.refusal("play", *words)
+
+
+async def test_the_board_reads_without_colours_or_unicode(counter, monkeypatch):
+    monkeypatch.setenv("RLPLAY_ASCII", "1")
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with opened(against(counter, "B:W6,K32:B2,K4"), (120, 40)) as pilot:
+        await until_shown(pilot, "values for")
+        text = screen_text(pilot)
+        assert text.isascii()
+        assert [text.count(mark) for mark in ("(b)", "(w)", "^B^", "^W^", "!")] == [1] * 5
+        assert "?" not in text.replace("? help", "")

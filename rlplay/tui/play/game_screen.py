@@ -7,6 +7,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.geometry import Size, clamp
+from textual.widget import Widget
 
 from rlplay.playing.analyst import Analyst, new_coach
 from rlplay.playing.match import Bookmark
@@ -105,7 +106,7 @@ class GameScreen(BaseScreen):
 
     def action_magnify(self) -> None:
         """No pane has the focus, so each takes a turn."""
-        turns = [None, self.panes[0], self.move_list, self.course, self.table]
+        turns: list[Widget | None] = [None, self.panes[0], self.move_list, self.course, self.table]
         self.maximized = turns[(turns.index(self.maximized) + 1) % len(turns)]
 
     def keep_work(self) -> list[str]:
