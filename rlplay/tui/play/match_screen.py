@@ -70,7 +70,7 @@ class MatchScreen(GameScreen):
         if self.hand.typed:
             return Content.assemble("Your move: ", (f"{self.hand.typed}_", "bold $accent"))
         if match.outcome and match.at_end:
-            words = self.ending, "a review · M rematch · u undo"
+            words = self.ending, "\na review · M rematch · u undo"
         elif match.opponents_turn:
             words = "", f"{self.series.opponent.name} is thinking…"
         elif not match.persons_turn:

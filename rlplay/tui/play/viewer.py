@@ -14,6 +14,8 @@ from rlplay.tui.dialogs import Notice, plain
 from rlplay.tui.play.game_screen import ADVICE_KEYS, GameScreen
 from rlplay.tui.play.lobby import Lobby
 
+_SURE_TO_FIT = 110  # characters of a comment, under the board
+
 
 class GameViewer(GameScreen):
     HELP = """
@@ -60,7 +62,9 @@ class GameViewer(GameScreen):
     def redraw(self) -> None:
         super().redraw()
         status = f"ply {self.place.ply} of {len(self.place.sheet.moves)}"
-        self.set_heading(self._title, "c whole comment · " * (len(self._comment) > 80) + status)
+        self.set_heading(
+            self._title, "c whole comment · " * (len(self._comment) > _SURE_TO_FIT) + status
+        )
 
     def action_comment(self) -> None:
         self.app.push_screen(Notice("Comment", self._comment or "There is none on this move."))
