@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 from msgspec import Struct
 
-from rlplay.arena.plan import Card
+from rlplay.arena.plan import BLANK, Card
 from rlplay.rules.games import Game, World
 from rlplay.training.description import changed_settings, command_for, facts
 from rlplay.training.run import Run
@@ -34,6 +34,7 @@ def profile_of(run: Run) -> Profile:
     if learned is None:
         learned = run.tables.q if isinstance(run.game, World) else run.learner.judge().weights
     weights = hashlib.sha256(np.ascontiguousarray(learned).data).hexdigest()
+    weights = BLANK if learned.min() == learned.max() else weights
     return Profile(card, weights, run.game.name, run.game.source)
 
 

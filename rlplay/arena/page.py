@@ -14,11 +14,12 @@ body { font: 15px/1.45 system-ui, sans-serif; max-width: 64rem; margin: 2rem aut
 h1 { margin-bottom: 0 } h2 { margin: 2rem 0 .5rem; font-size: 1.15rem } h3 { margin: 0 0 .3rem }
 p, dt, th { color: var(--soft); font-weight: normal }
 h1, h3, li, dd, .name { overflow-wrap: anywhere }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 td, th { padding: .2rem .6rem; text-align: right; border-bottom: 1px solid var(--line) }
 td:nth-child(2), th:nth-child(2) { text-align: left }
-.cross { overflow-x: auto; font-size: 12px } .cross td, .cross th { padding: .15rem .25rem }
-.range { position: relative; width: 12rem; height: .9rem }
+.cross { overflow-x: auto; font-size: 11px; white-space: nowrap } .cross table { width: auto }
+.cross td, .cross th { padding: .15rem .12rem; min-width: 1.3rem }
+.range { position: relative; width: 24vw; max-width: 20rem; height: .9rem }
 .range i, .range b { position: absolute; background: var(--up) }
 .range i { top: .38rem; height: 2px }
 .range b { top: .15rem; width: .6rem; height: .6rem; margin-left: -.3rem; border-radius: 50% }

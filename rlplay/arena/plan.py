@@ -18,6 +18,7 @@ DEFAULT_MS = 10  # when an entrant is code
 GRACE_MS = 1000
 PATIENCE_MS = 10_000  # for a program's move, when the budget is a depth
 EXTRA_PAIRS = 3
+BLANK = "blank"  # in place of a digest, for weights that are all alike
 
 
 class Card(Struct):

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from msgspec.structs import asdict
 
 from rlplay.arena.formats import Match
-from rlplay.arena.plan import EXTRA_PAIRS, PATIENCE_MS, Entrant, Plan, Played
+from rlplay.arena.plan import BLANK, EXTRA_PAIRS, PATIENCE_MS, Entrant, Plan, Played
 from rlplay.arena.programs import START_UP_SECONDS
 from rlplay.arena.standings import Standing, Standings
 from rlplay.text import number
@@ -66,6 +66,7 @@ def rules(plan: Plan) -> list[str]:
     if terms.format == "league":
         lines.append(f"The top {terms.finalists} go on to a knockout, seeded by the table.")
     if terms.format in ("knockout", "league"):
+        lines.append("Final places go by how far each entrant came in the knockout, then by seed.")
         lines.append(
             f"The top seeds get any byes. A level match goes on, two games at a time, up to "
             f"{EXTRA_PAIRS} times; if it is still level, the higher seed goes through."
@@ -97,7 +98,10 @@ def flags(standings: Standings) -> list[str]:
         if entrant.starter:
             lines.append(f"{entrant.name} has the same weights as the starter {entrant.starter}.")
     lines += [
-        f"{' and '.join(names)} have identical weights."
+        f"{name} has learned nothing: its weights are all alike." for name in twins.pop(BLANK, [])
+    ]
+    lines += [
+        f"{', '.join(names[:-1])} and {names[-1]} have identical weights."
         for weights, names in twins.items()
         if weights and len(names) > 1
     ]

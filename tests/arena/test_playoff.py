@@ -108,6 +108,7 @@ def test_copies_stay_distinct_and_are_flagged(cli, handed_in, monkeypatch):
     result = cli.json("playoff", handed_in, "late", "--games", 2)
     assert {"ada", "ada (2)"} < {row["name"] for row in result["standings"]}
     assert any(flag.endswith(" and bo have identical weights.") for flag in result["flags"])
+    assert "ed has learned nothing: its weights are all alike." in result["flags"]
     assert "cy has the same weights as the starter cy." in result["flags"]
 
 

@@ -91,7 +91,8 @@ class CrossTable(Sheet):
     NAME = "cross-table"
     HELP = """
     Each cell holds the points that its row took from its column: blue for more than half, orange
-    for less. Columns are numbered by place. Enter lists the games of a cell.
+    for less. Columns are numbered by place. Below, ≈ marks two entrants that all the games
+    together cannot tell apart. Enter lists the games of a cell.
     """
 
     def __init__(self) -> None:
@@ -142,4 +143,6 @@ class CrossTable(Sheet):
         chosen = self.chosen(standings)
         if not chosen or not chosen.matches[0].games:
             return ""
-        return wording.score_line(standings.plan, chosen.matches[0], chosen.entrant)
+        pair = (standings.rows[at].entrant for at in self.cursor)
+        doubt = "" if standings.ratings.can_tell_apart(*pair) else "≈ "
+        return doubt + wording.score_line(standings.plan, chosen.matches[0], chosen.entrant)
