@@ -1,5 +1,6 @@
 """The test that a submission must pass to be entered. `rlplay check` runs the same one."""
 
+import os
 import shutil
 from contextlib import closing
 from dataclasses import dataclass
@@ -72,8 +73,9 @@ def admit(submission: Submission, run_code: bool, allowed_ms: float = USUAL_MS) 
 
 
 def admit_program(name: str, command: tuple[str, ...], folder: str | None = None) -> Admitted:
-    if not command or not (shutil.which(command[0]) or Path(folder or "", command[0]).is_file()):
-        raise RlplayError(f"Cannot find the program {' '.join(command[:1])!r} for {name}.")
+    program = " ".join(command[:1])
+    if not (shutil.which(program) or os.path.isfile(Path(folder or "", program))):  # noqa: PTH113
+        raise RlplayError(f"Cannot find the program {program!r} for {name}.")
     card = Card(algorithm="a program")
     entrant = Entrant(
         name, "program", folder or "", command=list(command), folder=folder, card=card

@@ -39,6 +39,8 @@ def read_event(folder: Path) -> Event:
         lines = (folder / GAMES).read_bytes().splitlines()
     except FileNotFoundError:
         lines = []
+    except OSError as error:
+        raise RlplayError(f"Cannot open {folder / GAMES}: {error.strerror}.") from error
     for line in lines:
         try:
             games.append(_decode_game(line))

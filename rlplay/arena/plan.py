@@ -5,11 +5,14 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from rlplay.agents.checkers.player import Budget
+from rlplay.agents.checkers.search import MAX_DEPTH
 from rlplay.rules.checkers.pieces import Colour
 from rlplay.rules.checkers.position import START, Position
+from rlplay.training.run import MAX_SEED
 
 Format = Literal["round-robin", "gauntlet", "knockout", "league"]
 Kind = Literal["save", "random", "material", "program", "code"]
+Depth = Annotated[int, Meta(ge=0, le=MAX_DEPTH)]
 Index = Annotated[int, Meta(ge=0)]
 
 MAX_ENTRANTS = 512
@@ -39,7 +42,7 @@ class Entrant(Struct):
     kind: Kind  # "code" is a save that needs its author's Python file
     source: str = ""  # where its file or folder is
     digest: str = ""  # of its files
-    depth: int = 0  # how far material-N looks
+    depth: Depth = 0  # how far material-N looks
     command: list[str] = []  # what starts a program; for code, its save and its Python file
     folder: str | None = None  # where a program runs
     weights: str = ""  # a digest of what it has learned
@@ -59,9 +62,9 @@ class SetAside(Struct):
 class Terms(Struct):
     format: Format
     games: Annotated[int, Meta(ge=1, le=MAX_GAMES)]  # in each pairing
-    seed: int
-    depth: int
-    ms: float | None
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)]
+    depth: Depth
+    ms: Annotated[float, Meta(gt=0, le=1e7)] | None
     grace_ms: float
     challenger: Index  # in a gauntlet
     finalists: Index  # in a league
@@ -80,6 +83,12 @@ class Plan(Struct):
     terms: Terms
     entrants: Annotated[list[Entrant], Meta(min_length=2, max_length=MAX_ENTRANTS)]
     set_aside: list[SetAside]
+
+    def __post_init__(self) -> None:
+        terms, count = self.terms, len(self.entrants)
+        finalists = range(2, count + 1) if terms.format == "league" else [0]
+        if terms.challenger >= count or terms.finalists not in finalists:
+            raise ValueError("its terms do not fit its entrants")
 
     @property
     def yardstick(self) -> int:

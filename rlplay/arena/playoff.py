@@ -9,6 +9,7 @@ from typing import Self, cast, get_args
 from msgspec.structs import replace
 
 from rlplay.agents.checkers.player import Budget
+from rlplay.agents.checkers.search import MAX_DEPTH
 from rlplay.arena import journal
 from rlplay.arena.event import Event
 from rlplay.arena.field import Field, examine
@@ -101,13 +102,17 @@ class Playoff:
         folder = _folder_for(plan, Path(out) if out else None, any_seed=seed is None)
         journal.write_plan(folder, plan)
         minds = {n: each.mind for n, each in enumerate(field.admitted) if each.mind is not None}
-        return cls(folder, journal.read_event(folder), Stable(plan, minds))
+        event = journal.read_event(folder)
+        return cls(folder, event, Stable(event.plan, minds))
 
     @classmethod
     def open(cls, folder: str | Path) -> Self:
         """A playoff from its folder. A folder never causes code to run, so none of it plays on."""
         event = journal.read_event(Path(folder))
-        return cls(Path(folder), event, Stable(event.plan, {}, may_run_code=False))
+        stable = Stable(event.plan, {}, may_run_code=False)
+        if event.plan.is_checkers != isinstance(stable.game, Checkers):
+            raise RlplayError(f"Cannot open {folder}: its plan does not fit its game.")
+        return cls(Path(folder), event, stable)
 
     @property
     def is_over(self) -> bool:
@@ -177,7 +182,7 @@ def _check(
     Budget(depth or 1, ms)
     ranges = {
         "games": (games, 1, MAX_GAMES),
-        "depth": (depth, 1, 64),
+        "depth": (depth, 1, MAX_DEPTH),
         "grace": (grace_ms, 0, _MAX_GRACE_MS),
         "seed": (seed, 0, MAX_SEED),
     }

@@ -1,11 +1,13 @@
 """An entrant that is code, in a process of its own. It may do anything, so nothing waits on it."""
 
+import os
 import queue
 import subprocess
 import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 from rlplay.arena.plan import Entrant
@@ -35,6 +37,8 @@ def start(entrant: Entrant, longest_reply: int = _LONGEST_REPLY) -> "Program":
     command = entrant.command
     if entrant.kind == "code":  # -P: a file of theirs called random.py must not hide Python's
         command = [sys.executable, "-B", "-P", "-c", _HOST, str(PACKAGE.parent), *command]
+    elif entrant.folder and os.path.isfile(beside := Path(entrant.folder, command[0])):  # noqa: PTH113
+        command = [str(beside), *command[1:]]
     return Program(command, entrant.folder, longest_reply)
 
 

@@ -3,6 +3,8 @@
 import csv
 import json
 import os
+import random
+import re
 import shutil
 import signal
 import subprocess
@@ -80,6 +82,35 @@ def test_a_killed_playoff_goes_on_where_it_was(cli, handed_in):
     assert after.count(b"\n") == 401  # no game twice but the one that was cut
     cli(*words, "--seed", result["seed"], "--out", "unbroken")
     assert games_in(folder) == games_in("unbroken")
+
+
+def test_a_playoff_s_folder_opens_from_the_command_line(cli):
+    first = cli.json("playoff", "random", "material-1", "--out", "out")
+    assert cli.json("playoff", "out") == first
+    assert "has its terms already" in cli.refusal("playoff", "out", "--games", 4)
+
+
+def test_a_damaged_folder_is_refused_or_played_on():
+    rlplay.playoff("random", "material-1", "random", format="league", games=2, seed=1, out="out")
+    rng, outcomes = random.Random(0), set()
+    whole = {name: Path("out", name).read_text("utf-8") for name in (journal.PLAN, journal.GAMES)}
+    for _ in range(80):
+        damaged = rng.choice(list(whole))
+        word = rng.choice(
+            list(re.finditer(r'(?<!")\b[\d.]+\b(?=[,\]\n])|true|null', whole[damaged]))
+        )
+        odd = rng.choice(["-1", "0", "3", "0.3", "1e999", "9" * 30, "false", '"x"', "["])
+        for name, text in whole.items():
+            changed = text[: word.start()] + odd + text[word.end() :]
+            Path("out", name).write_text(changed if name == damaged else text, "utf-8")
+        Path("out", journal.RESULTS).unlink(missing_ok=True)
+        try:
+            held = Playoff.open("out")
+            if held.plan.terms.ms is None:
+                outcomes.add(len(held.play().rows))
+        except rlplay.RlplayError:
+            outcomes.add("refused")
+    assert outcomes == {3, "refused"}
 
 
 def test_two_playoffs_cannot_share_a_folder(cli, handed_in):

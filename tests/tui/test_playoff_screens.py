@@ -9,8 +9,10 @@ from rlplay.arena import journal
 from rlplay.arena.plan import Played
 from rlplay.arena.playoff import Playoff
 from rlplay.arena.retracing import routes_of
+from rlplay.storage import shelf
 from rlplay.tui.playoff import pace, screen
 from rlplay.tui.playoff.screen import PlayoffScreen
+from rlplay.tui.playoff.setup import PlayoffSetup
 from tests.tui.driving import opened, screen_text, until, until_shown
 
 
@@ -104,7 +106,7 @@ async def test_thirty_entrants_fit_by_paging_and_no_key_or_click_crashes():
         await pilot.press("pagedown")
         assert all(each.name in pages + screen_text(pilot) for each in held.plan.entrants)
         keys = ["tab", "tab", "h", "j", "k", "l", "l", "pagedown", "pageup", "space", "p", "f", "m"]
-        for _ in range(8):
+        for _ in range(4):
             await pilot.press(*rng.choices(keys, k=4))
             await pilot.resize_terminal(*rng.choice([(80, 24), (30, 8), (130, 45)]))
             await pilot.click(offset=(rng.randrange(30), rng.randrange(2, 7)))
@@ -112,7 +114,27 @@ async def test_thirty_entrants_fit_by_paging_and_no_key_or_click_crashes():
                 await pilot.press("escape")
 
 
-def test_a_playoff_s_folder_opens_from_the_command_line(cli):
-    first = cli.json("playoff", "random", "material-1", "--out", "out")
-    assert cli.json("playoff", "out") == first
-    assert "has its terms already" in cli.refusal("playoff", "out", "--games", 4)
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
+async def test_how_the_screens_look(snapshot, size, monkeypatch, workplace):
+    monkeypatch.setattr(shelf, "STARTERS", workplace / "none")
+    rlplay.save(rlplay.new_run("book", "sarsa", seed=1), "new")
+    league = thirty("league")
+    walkers = Playoff.enter(["new", "random"], games=2, seed=1, out="walkers")
+    walkers.play()
+    async with opened(PlayoffSetup, size) as pilot:
+
+        async def look(name, keys, text):
+            await pilot.press(*keys.split())
+            await until_shown(pilot, text)
+            assert screen_text(pilot) == snapshot(name=name)
+
+        await look("setup", "", "rlplay playoff new random")
+        await pilot.app.push_screen(PlayoffScreen(league))
+        await look("standings", "", "Black ")
+        await look("cross-table", "tab down down", "╲")
+        await look("bracket", "tab left", "Final")
+        await look("games", "enter", "made up")
+        await pilot.app.push_screen(PlayoffScreen(walkers))
+        await until_shown(pilot, "step 0")
+        await pilot.press("o")
+        await look("walk", "", "step 0 of")

@@ -116,8 +116,8 @@ class CrossTable(Sheet):
         columns, _ = self.page_of(self.cursor.x, len(rows), (width - margin) // cell)
         shown, page = self.page_of(self.cursor.y, len(rows), height - 1)
         places = "".join(str(at + 1).rjust(cell) for at in columns)
-        more = " ›" * (columns.stop < len(rows))
-        lines = [[Segment(("‹" * bool(columns.start)).rjust(margin) + places + more, pens.muted)]]
+        more = f"{'‹ ' * bool(columns.start)}{'more › ' * (columns.stop < len(rows))}"
+        lines = [[Segment(more[-margin:].rjust(margin), pens.accent), Segment(places, pens.muted)]]
         for y in shown:
             label = f" {y + 1:>{digits}} {fitted(rows[y].name, names)}"
             line = [Segment(label, pens.accent if y == self.cursor.y else pens.text)]
