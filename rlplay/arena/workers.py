@@ -120,6 +120,7 @@ class Workers(Generic[Shared]):
                     initializer=_settle_in,
                     initargs=(self._token, self._shared, far_end),
                 )
+                pool.submit(int)  # the first job starts the processes
             stack.callback(pool.shutdown, kill_workers=True)  # type: ignore[call-arg]
             return pool
         installed[self._token] = self._shared

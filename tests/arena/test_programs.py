@@ -179,3 +179,14 @@ def test_the_engine_answers_every_damaged_line_once_and_legally(engine):
     assert 5 < len(moved) < 400
     for line, reply in moved:
         assert reply in map(str, rlplay.Position.from_fen(line.split()[0].decode()).moves())
+
+
+def test_worker_processes_start_while_the_app_holds_standard_error(handed_in):
+    script = """
+import io, operator, sys
+from rlplay.arena.workers import Workers
+sys.stderr = type("Held", (io.StringIO,), {"fileno": lambda self: -1})()
+with Workers(40, 1, processes=True) as workers:
+    print(list(workers.run(operator.add, [2])))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"[(2, 42)]"

@@ -48,7 +48,7 @@ class Bracket(Sheet):
     def draw(self, standings: Standings, width: int, height: int) -> tuple[list[Line], str, str]:
         if not (rounds := _knockout(standings)):
             stage = "table" if standings.plan.terms.format == "league" else "seeding"
-            return [], f"It is drawn once the {stage} is over.", ""
+            return [], f"The draw follows the {stage}.", ""
         count, matches = self.extent(standings, 0)
         room = min(matches, 1 << max(0, ((height - 1) // 2).bit_length() - 1))  # a power of two
         across = clamp((width - 1 + _GUTTER) // (_NARROWEST + _GUTTER), 1, room.bit_length())

@@ -29,6 +29,7 @@ from rlplay.tui.playoff.sheet import Sheet
 from rlplay.tui.playoff.tables import CrossTable, StandingsSheet
 from rlplay.tui.playoff.viewers import open_game
 
+_STARTING = "starting the games"
 _LOOK_SECONDS = 0.3
 _LOOKS_TO_FILL_IN = 8  # even a playoff that is over at once is seen to fill in
 _SHARE_FOR_RATING = 0.15  # of the time, while games are being played
@@ -69,6 +70,7 @@ class PlayoffScreen(BaseScreen):
         self._revealed = 0 if presenting or self._is_playing else held.plan.round_count
         self._wanted = self._shown = (-1, -1)  # the games played and the rounds revealed
         self._rested_at = 0.0
+        self._played_before: int | None = None  # while waiting for this sitting's first game
         format, game = held.plan.terms.format, held.stable.game
         self._sheets: list[Sheet] = [StandingsSheet()]
         self._sheets += [CrossTable()] * (format != "knockout")
@@ -90,6 +92,8 @@ class PlayoffScreen(BaseScreen):
         if self._is_playing:
             play = partial(self.held.play, *self._team, lambda _: self._leaving.is_set())
             self.in_background(play, self._ended, "", self._ended)
+            self._played_before = self.held.event.played
+            self.title_bar.begin_wait(_STARTING)
 
     def on_resize(self, event: events.Resize) -> None:
         room = Size(event.size.width * 2 // 5, event.size.height - 7)
@@ -116,8 +120,11 @@ class PlayoffScreen(BaseScreen):
             self.show_error(outcome, "The playoff stopped")
 
     def _look(self) -> None:
-        rounds = self.held.plan.round_count
-        if not self.presenting and self.held.event.played:
+        rounds, before = self.held.plan.round_count, self._played_before
+        if before is not None and (self.held.event.played > before or not self._is_playing):
+            self._played_before = None
+            self.title_bar.end_wait(_STARTING)
+        if not self.presenting and (self.held.event.played or not self._is_playing):
             self._revealed = min(rounds, self._revealed - (-rounds // _LOOKS_TO_FILL_IN))
         if time.monotonic() >= self._rested_at:
             self._update()
