@@ -1,9 +1,9 @@
-"""A round robin of 32 saved checkers agents, 9,920 games, through `rlplay playoff`."""
+"""A round robin of 32 saved checkers agents through `rlplay playoff`, and users' own agents."""
 
 from collections.abc import Iterator
 
 import rlplay
-from benchmarks.harness import Figure, command_json, seconds
+from benchmarks.harness import Figure, command, command_json, seconds
 
 SAVES = 32
 
@@ -26,7 +26,17 @@ def round_robin(games: int, *options: object) -> float:
     return seconds(hold)
 
 
+def own_agents() -> Iterator[Figure]:
+    command("new", "agent")
+    command("new", "features")
+    for game in ("book", "checkers"):
+        for agent in ("my_agent.py", "approx-q:my_features.py"):
+            result = command_json("train", game, agent, "--seconds", 1, "--seed", 1)
+            yield Figure(f"{agent} on {game}", result["steps"] / result["seconds"], "steps/s")
+
+
 def measure() -> Iterator[Figure]:
+    yield from own_agents()
     train_a_class()
     command_json("playoff", "random", "material-1", "--games", 2)  # compiles
     yield Figure("9,920 games, no look-ahead", round_robin(20, "--workers", 2), "s", at_most=10)
