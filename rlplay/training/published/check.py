@@ -12,6 +12,7 @@ RUSSELL_NORVIG = "Russell and Norvig, Artificial Intelligence: A Modern Approach
 SUTTON_BARTO = "Sutton and Barto, Reinforcement Learning: An Introduction"
 CS188 = "UC Berkeley CS188"
 GYMNASIUM = "Gymnasium"
+UNPUBLISHED = "No figure in print: worked out by an independent solver"
 
 Rows = list[list[float | None]]  # None is a wall
 

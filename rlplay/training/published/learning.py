@@ -9,7 +9,14 @@ import numpy as np
 from rlplay.agents.registry import AGENTS
 from rlplay.agents.settings import Settings
 from rlplay.rules.recording import Recording
-from rlplay.training.published.check import CS188, SUTTON_BARTO, Check, built_in_world, rows_of
+from rlplay.training.published.check import (
+    CS188,
+    SUTTON_BARTO,
+    UNPUBLISHED,
+    Check,
+    built_in_world,
+    rows_of,
+)
 from rlplay.training.replay import Answers, Replay
 from rlplay.training.run import FOREVER, Run
 
@@ -40,6 +47,8 @@ def homework() -> Iterator[Check]:
     yield a_to_e("the learned model", "-10 3 4 10 3", modelled)
     chance = modelled.model["C"]["east"]["D"]["T"]
     yield Check(CS188, "A to E: T(C, east, D)", [[0.75]], [[chance]], 0)
+    passive = _replay("passive-td", _FOUR_EPISODES)
+    yield a_to_e("TD at α = 0.5", "-5 -1 1.5625 8.75 1.75", passive)._replace(source=UNPUBLISHED)
     stepped = _replay("passive-td", "1,B,east,C,-2 1,C,east,D,-2", "A,0 B,0 C,0 D,8 E,0")
     yield a_to_e("two TD updates at α = 0.5", "0 -1 3 8 0", stepped)
 

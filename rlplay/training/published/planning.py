@@ -1,16 +1,19 @@
 """Published values of known worlds."""
 
 from collections.abc import Iterator
+from importlib.util import find_spec
 
 from rlplay.agents.planning.bellman import evenly, q_from
 from rlplay.agents.planning.exact import Solver, start_value
 from rlplay.agents.planning.planners import ValueIteration
+from rlplay.rules.catalog import load_game
 from rlplay.rules.games import World
 from rlplay.training.published.check import (
     CS188,
     GYMNASIUM,
     RUSSELL_NORVIG,
     SUTTON_BARTO,
+    UNPUBLISHED,
     Check,
     built_in_world,
     rows_of,
@@ -35,6 +38,19 @@ _OPTIMAL = (
         """21.98 24.42 21.98 19.42 17.48 / 19.78 21.98 19.78 17.8 16.02 /
            17.8 19.78 17.8 16.02 14.42 / 16.02 17.8 16.02 14.42 12.98 /
            14.42 16.02 14.42 12.98 11.68""",
+    ),
+    (
+        UNPUBLISHED,
+        "bridge",
+        0.005,
+        """# -100 -100 -100 -100 -100 # / 1 -17.28 -30.44 -36.56 -25.78 -10.8 10 /
+           # -100 -100 -100 -100 -100 #""",
+    ),
+    (
+        UNPUBLISHED,
+        "ledge",
+        5e-4,
+        "4.907 5.654 6.524 7.525 8.656 / 4.375 4.983 5.761 6.837 10 / -100 -100 -100 -100 -100",
     ),
 )
 _RANDOM = {
@@ -72,6 +88,11 @@ def checks() -> Iterator[Check]:
     for name, (steps, chance) in _LAKES.items():
         best = _best_within(built_in_world(name), steps)
         yield Check(GYMNASIUM, f"{name}: best chance in {steps} steps", [[chance]], [[best]], 0.005)
+    if find_spec("gymnasium"):
+        taxi = load_game("gym:Taxi-v4")
+        assert isinstance(taxi, World)
+        best = _best_within(taxi, 200)
+        yield Check(UNPUBLISHED, "gym:Taxi-v4: best return", [[7.93]], [[best]], 0.005)
 
 
 def _truth(name: str) -> Truth:
