@@ -8,9 +8,11 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
+from rlplay import __version__
 from rlplay.cli import (
     checkers,
     comparing,
+    completion,
     engine,
     lessons,
     listing,
@@ -24,11 +26,12 @@ from rlplay.cli import (
     training,
     watching,
 )
-from rlplay.errors import RlplayError
+from rlplay.errors import RlplayError, unknown
 from rlplay.text import printable
 
 app = App(
     name="rlplay",
+    version=__version__,
     help="A reinforcement-learning playground. With no command, it opens the app.",
     help_format="plaintext",
     default_parameter=Parameter(negative=()),
@@ -51,6 +54,7 @@ app.command(playoffs.check)
 app.command(engine.engine)
 app.command(templates.new)
 app.command(checkers.app)
+app.command(completion.completion)
 
 
 @app.meta.default
@@ -66,6 +70,8 @@ def _launch(
         list[Path] | None, Parameter(help="Run this Python file, to use your own agents' saves.")
     ] = None,
 ) -> None:
+    if tokens and not tokens[0].startswith(("-", "_")) and tokens[0] not in app:
+        raise unknown("command", tokens[0], (name for name in app if not name.startswith("-")))
     for path in code or []:
         from rlplay.agents.own.loading import use_code
 

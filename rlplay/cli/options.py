@@ -5,6 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from rlplay.cli.completion import agent_names, game_names, save_names
 from rlplay.errors import RlplayError
 
 
@@ -17,15 +18,20 @@ def _load_if_own(_: type, names: str | Sequence[str]) -> None:
             load_agent(name)
 
 
-GameName = Annotated[str, Parameter(help="A built-in game, a name in ./games, or a path.")]
+GameName = Annotated[
+    str, Parameter(help="A built-in game, a name in ./games, or a path.", completer=game_names)
+]
 AgentName = Annotated[
     str,
     Parameter(
         help="An agent from `rlplay list`, or your own: FILE.py or approx-q:FILE.py.",
         validator=_load_if_own,
+        completer=agent_names,
     ),
 ]
-SaveName = Annotated[str, Parameter(help="A starter, a name in ./saves, or a path.")]
+SaveName = Annotated[
+    str, Parameter(help="A starter, a name in ./saves, or a path.", completer=save_names)
+]
 Seed = Annotated[int | None, Parameter(help="Fixes the luck. Without it, one is picked and shown.")]
 Json = Annotated[bool, Parameter(name="--json", help="Print one JSON object and nothing else.")]
 WorkerCount = Annotated[int | None, Parameter(help="How many cores to use. The default is all.")]
