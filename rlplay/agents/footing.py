@@ -43,6 +43,10 @@ class Footing(ABC):
         if self.features:
             self.enabled[:] = [name in settings["features"].split(",") for name in self.features]
 
+    def search_depth(self) -> int:
+        """How many plies ahead max Q(s′) is found."""
+        return 1
+
     def named(self, weights: Any) -> dict[str, float]:
         """The `weights` of the features that are on."""
         return {name: float(weights[i]) for i, name in enumerate(self.features) if self.enabled[i]}

@@ -9,6 +9,7 @@ from rlplay.agents.checkers.worth import worth_panels
 from rlplay.agents.exploration import new_epsilon_greedy
 from rlplay.agents.footing import Footing
 from rlplay.agents.learner import Eligible, Loans, Panel
+from rlplay.agents.loop import Progress
 from rlplay.agents.settings import (
     LAMBDA,
     OneOf,
@@ -71,7 +72,7 @@ class TdLearner(FeatureLearner):
     def declare(cls, game: Game, chosen: Settings) -> list[Setting]:
         store = (cls.fixed | chosen)["values"]
         if not isinstance(game, World):
-            return checkers_td_settings(store, cls.board_features())
+            return checkers_td_settings(cls.fixed | chosen, cls.board_features())
         features = cls.feature_set(game) if store != "table" else None
         on_policy = METHOD.parse((cls.fixed | chosen)["method"]) == "sarsa"
         return world_td_settings(game, chosen, features, on_policy)
@@ -84,10 +85,20 @@ class TdLearner(FeatureLearner):
         )
         rates.alpha, rates.alpha_decay = settings["alpha"], settings["alpha_decay"]
         rates.gamma, rates.on_policy = settings["gamma"], settings["method"] == "sarsa"
-        rates.fade = fade_of(settings)
+        # A search's value already holds what later errors would pass back along the trace.
+        rates.fade = fade_of(settings) if self.footing.search_depth() == 1 else 0.0
         explorer.rates.epsilon = settings["epsilon"]
         explorer.rates.epsilon_decay = settings["epsilon_decay"]
         self.footing.retune(settings)
+
+    def advance(self, progress: Progress, steps: int, episodes: int) -> None:
+        if isinstance(self.footing, CheckersFooting) and "lookahead" in self.settings:
+            after = self.settings["lookahead_after"]
+            early = progress.clock.steps < after
+            self.footing.foresight.depth = 1 if early else self.settings["lookahead"]
+            self.retune()
+            steps = min(steps, after) if early else steps
+        super().advance(progress, steps, episodes)
 
     def is_sound(self, playing: bool) -> bool:
         trace, last = self.agent.trace, self.agent.last

@@ -58,6 +58,8 @@ def _error(agent: TemporalDifference, footing: Footing) -> str:
         if bonus := footing.bonus:
             ahead = ahead.replace("Q(s′", "f(s′")
             notes.append(f"f = Q + {bonus:g}/(n + 1)")
+        if (depth := footing.search_depth()) > 1:
+            notes.append(f"max Q by a {depth}-ply search")
         symbols = f"r {sign} γ·{ahead}"
         numbers = f"{number(last.reward)} {sign} {number(last.gamma)} × {term(last.future)}"
     if last.explored:

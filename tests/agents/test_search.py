@@ -67,7 +67,10 @@ def test_the_fortieth_idle_move_is_seen_as_a_draw():
     game = CheckersGame(Position.from_fen("B:WK29,K30:BK1,K2,K3,K4"))
     player = Player(material_judge())
     assert player.think(game, Budget(2)).value > 0.5
-    game.history.plies[0].idle = 79
+    history = game.history
+    history.plies[79] = history.plies[0]
+    history.now.ply = history.plies[79].idle = 79
+    history.plies[0].own = 0
     assert player.think(game, Budget(2)).value == 0
 
 

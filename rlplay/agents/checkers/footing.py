@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rlplay.agents.checkers.afterstates import Afterstates
+from rlplay.agents.checkers.afterstates import Afterstates, Foresight
 from rlplay.agents.checkers.features import FEATURES
 from rlplay.agents.checkers.judge import Judge, from_loan, material_judge, new_judge
 from rlplay.agents.checkers.search import new_search
@@ -38,6 +38,23 @@ OPPONENT = SaveName(
 OPENING = Number(
     "opening", "Each game begins with up to this many random plies.", 8, high=60, whole=True
 )
+LOOKAHEAD = Number(
+    "lookahead",
+    "Plies searched to pick a move and find max Q(s′). Past 1, this takes the trace's place.",
+    3,
+    live=True,
+    low=1,
+    high=8,
+    whole=True,
+)
+LOOKAHEAD_AFTER = Number(
+    "lookahead_after",
+    "Until this many steps it sees one ply ahead, which is far quicker.",
+    40_000_000,
+    live=True,
+    high=1e12,
+    whole=True,
+)
 TABLE_SIZE = Number(
     "table_size", "The most positions that a table holds.", 500_000, low=4, high=2e7, whole=True
 )
@@ -51,18 +68,23 @@ class BoardFeatures(NamedTuple):
 BUILT_IN = BoardFeatures(FEATURES, lambda: new_judge("features"))
 
 
-def checkers_td_settings(store: str, features: BoardFeatures) -> list[Setting]:
-    alpha, alpha_decay, gamma, epsilon = {
-        "table": (1.0, 0, 0.98, 0.2),
-        "features": (0.01, 200_000, 1.0, 0.05),
-        "patterns": (0.008, 10_000_000, 1.0, 0.15),
+def checkers_td_settings(chosen: Settings, features: BoardFeatures) -> list[Setting]:
+    store = chosen["values"]
+    on_policy = str(chosen.get("method")).strip().lower() == "sarsa"
+    defaults = {
+        "table": (1.0, 0, 0.98, 0.2, 0),
+        "features": (0.01, 200_000, 1.0, 0.05, 0),
+        "patterns": (0.007, 15_000_000, 1.0, 0.18, 300_000),
     }[store]
-    rates = [ALPHA.at(alpha), ALPHA_DECAY.at(alpha_decay), GAMMA.at(gamma), EPSILON.at(epsilon)]
+    declared = ALPHA, ALPHA_DECAY, GAMMA, EPSILON, EPSILON_DECAY
+    rates = [setting.at(default) for setting, default in zip(declared, defaults, strict=True)]
     extras: dict[str, list[Setting]] = {
         "table": [TABLE_SIZE],
         "features": [features_setting(features.meanings)],
+        # SARSA needs the value of whichever move it plays, and a search gives only the best one's.
+        "patterns": [] if on_policy else [LOOKAHEAD, LOOKAHEAD_AFTER],
     }
-    return [*rates, EPSILON_DECAY, OPPONENT, OPENING, *extras.get(store, [])]
+    return [*rates, OPPONENT, OPENING, *extras.get(store, [])]
 
 
 class CheckersFooting(Footing):
@@ -84,13 +106,17 @@ class CheckersFooting(Footing):
         self.judge = (
             features.new_judge() if named else new_judge(store, settings.get("table_size", 0))
         )
-        self.values = Afterstates(new_search(self.judge), Experience.new())
+        self.foresight = Foresight.new(depth=1)
+        self.values = Afterstates(new_search(self.judge), self.foresight, Experience.new())
         self.weights, self.enabled = self.judge.weights, self.judge.enabled
         self.features = features.meanings if named else {}
         rival = settings["opponent"]
         opponent = material_judge() if rival in _DEPTHS else from_loan(loans.get("opponent", {}))
         opening = opening_of(game, settings["opening"])
         self.env = new_sparring(opening, new_search(opponent), _DEPTHS.get(rival, 1), seed)
+
+    def search_depth(self) -> int:
+        return int(self.foresight.depth)
 
     def name_of(self, choice: Choice) -> str:
         """The move of the game in hand that led to this board, with its number."""

@@ -5,6 +5,7 @@ Nothing here says what is good. Every weight starts at zero, and is learned.
 """
 
 import math
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ class Group(NamedTuple):
 
 
 _STEP_COUNTS, _RANK_LEADS = 12, 31
+_TALL_BITS, _KING_BITS = 18, 17
 _GROUPS = (
     Group("men", ()),
     Group("kings", ()),
@@ -32,13 +34,17 @@ _GROUPS = (
     Group("king's square", (BITS, 2)),  # and whose it is
     # For each pattern, one weight that always counts, and one for each case of who has kings.
     Group("men in window", (9, 3**8, 5)),
-    Group("pieces in window", (9, 5**8)),  # only where there is a king
+    # Most of the 3¹² and 5⁸ patterns in these never occur, so they are hashed to save memory.
+    Group("men in tall window", (6, 2**_TALL_BITS)),
+    Group("pieces in window", (9, 2**_KING_BITS)),  # only where there is a king
 )
-_STARTS = [sum(math.prod(group.shape) for group in _GROUPS[:end]) for end in range(9)]
-_, _, _COUNTS, _STEPS, _TEMPO, _KING_SQUARES, _MEN_WINDOWS, _KING_WINDOWS, WEIGHT_COUNT = _STARTS
-MAX_ACTIVE = 5 + 24 + 9 * 3
+*_STARTS, WEIGHT_COUNT = accumulate((math.prod(group.shape) for group in _GROUPS), initial=0)
+_COUNTS, _STEPS, _TEMPO, _KING_SQUARES, _MEN_WINDOWS, _TALL_WINDOWS, _KING_WINDOWS = _STARTS[2:]
+MAX_ACTIVE = 5 + 9 * 2 + 6 + 9 + 24
+_TALL_AMOUNT = 1.5  # each of these patterns is met seldom, and so must learn more each time
 
-# Nine overlapping windows of 4x4 squares, eight of them dark: three across, and three up.
+# Nine overlapping windows of 4x4 squares, eight of them dark: three across, and three up. A tall
+# window is one of these and the one above it.
 _WINDOW = 0b11 | 0b11 << 4 | 0b11 << 9 | 0b11 << 13
 _FIELD = 21  # bits: one integer holds the numbers of three windows side by side
 _ROW_BITS = tuple(
@@ -63,7 +69,7 @@ _BASE_3, _BASE_5 = np.array(_half_windows(3)), np.array(_half_windows(5))
 
 @compiled
 def match(board: Board, indices: Ints32, amounts: Floats32) -> int:
-    """List the weights that count on `board`. Past the first two, every amount stays at 1."""
+    """List the weights that count on `board`. An amount that is not written stays at 1."""
     own, other, kings = board
     own_men, own_kings = count_bits(own & ~kings), count_bits(own & kings)
     other_men, other_kings = count_bits(other & ~kings), count_bits(other & kings)
@@ -79,6 +85,12 @@ def match(board: Board, indices: Ints32, amounts: Floats32) -> int:
             index = _MEN_WINDOWS + ((up * 3 + across) * 3**8 + _field(men, across)) * 5
             indices[count], indices[count + 1] = index, index + crowned
             count += 2
+    for up in range(2):
+        men = _tall_windows(own & ~kings, up) + 2 * _tall_windows(other & ~kings, up)
+        for across in range(3):
+            indices[count] = _TALL_WINDOWS + _hashed(up, across, men, _TALL_BITS)
+            amounts[count] = _TALL_AMOUNT
+            count += 1
     return _match_kings(board, indices, count) if kings else count
 
 
@@ -89,7 +101,7 @@ def _match_kings(board: Board, indices: Ints32, count: int) -> int:
         crowns = _windows(kings, up, 5)
         pieces = _windows(own, up, 5) + 2 * _windows(other, up, 5) + 2 * crowns
         for across in range(3):
-            indices[count] = _KING_WINDOWS + (up * 3 + across) * 5**8 + _field(pieces, across)
+            indices[count] = _KING_WINDOWS + _hashed(up, across, pieces, _KING_BITS)
             count += _field(crowns, across) != 0
     while kings:
         square = lowest_bit(kings)
@@ -104,6 +116,19 @@ def _windows(squares: int, up: int, base: int) -> int:
     """Three windows side by side, each a number with a digit 1 for each of `squares` in it."""
     halves = _BASE_3 if base == 3 else _BASE_5
     return int(halves[squares >> 9 * up & 255] + base**4 * halves[squares >> 9 * up + 9 & 255])
+
+
+@compiled
+def _tall_windows(squares: int, up: int) -> int:
+    return _windows(squares, up, 3) + 3**8 * int(_BASE_3[squares >> 9 * up + 18 & 255])
+
+
+@compiled
+def _hashed(up: int, across: int, windows: int, bits: int) -> int:
+    """A place in that window's own table, by Fibonacci hashing."""
+    return (
+        up * 3 + across << bits | (_field(windows, across) * 0x9E3779B1 & 0xFFFFFFFF) >> 32 - bits
+    )
 
 
 @compiled
@@ -164,5 +189,6 @@ def squares_seen(index: int) -> int:
     """The squares that the weight at `index` looks at, as bits; none if it only counts."""
     _, place = _locate(index)
     if index >= _MEN_WINDOWS:
-        return _WINDOW << 9 * (place // 3) + place % 3
+        window = _WINDOW | (_WINDOW << 9) * (_TALL_WINDOWS <= index < _KING_WINDOWS)
+        return window << 9 * (place // 3) + place % 3
     return 1 << place if index >= _KING_SQUARES else 0

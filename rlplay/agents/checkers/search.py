@@ -38,7 +38,7 @@ _EXACT, _AT_LEAST, _AT_MOST = range(3)
 _REDUCED, _SCOUTING, _FULL = range(3)
 _FIRST = 2**60
 # A selective search drops a ply for each such margin by which a board is clear of the window.
-_MARGIN_ABOVE, _MARGIN_BELOW = 0.15, 0.3
+_MARGIN_ABOVE, _MARGIN_BELOW = 0.12, 0.25
 _HOPE_IN_A_DRAW = 1 / 16  # of the judge's score, so that it still presses a fallible opponent
 
 
@@ -86,7 +86,7 @@ class Search(NamedTuple):
     moves: Ints  # [ply, move]
     ranks: Ints  # [ply, move]: the highest is tried first
     memos: Records[Memo]  # empty for a search that must not remember
-    merit: Ints  # by side and route: how often that move has refuted a line
+    merit: Ints  # by side and route: how often that move has refuted a line, less its failures
     trail: np.ndarray  # the keys of the game's last positions, then of the line in hand
     endings: Entries  # the solved endings, which only a selective search consults
     now: Cursor
@@ -116,6 +116,10 @@ class Search(NamedTuple):
         """The best move, looking `depth` plies ahead. Depth 0 is a move at random."""
         if depth == 0 or history.now.move_count == 1:
             return int(history.moves[shuffle % history.now.move_count])
+        return self.deepen(history, depth, shuffle)
+
+    def deepen(self, history: History, depth: int, shuffle: int) -> int:
+        """Search even a forced move, and return the best, with its score in frame 0."""
         idle, self.now.best_move = self.recall(history, shuffle), 0
         # Shallow searches cost little, and tell the deeper ones what to try first.
         for deepening in range(2 - depth % 2, depth + 1, 2):
@@ -211,7 +215,7 @@ def _arrive(search: Search, ply: int) -> bool:
             if _answers(memo, frame, ply, selective):
                 return True
 
-    if selective and quiet and frame.beta - frame.alpha <= 2 * _SLIVER and _shorten(search, frame):
+    if selective and quiet and _only_asks(frame) and _shorten(search, frame):
         return True
 
     frame.count = legal_moves(board, search.moves[ply])
@@ -233,6 +237,11 @@ def _arrive(search: Search, ply: int) -> bool:
 
 
 @compiled
+def _only_asks(frame: Frame) -> bool:
+    return frame.beta - frame.alpha <= 2 * _SLIVER
+
+
+@compiled
 def _solved(search: Search, board: Board, ply: int) -> float:
     entry = int(search.endings[index_of(board)])
     if entry == DRAW:
@@ -251,7 +260,7 @@ def _shorten(search: Search, frame: Frame) -> bool:
     margins = (frame.alpha - frame.best) / _MARGIN_BELOW
     if frame.best > frame.beta:
         margins = 0 if is_threatened(board) else (frame.best - frame.beta) / _MARGIN_ABOVE
-    frame.depth -= min(int(margins), frame.depth // 2 + 2)
+    frame.depth -= min(int(margins), frame.depth // 2 + 1)
     return frame.depth <= 0
 
 
@@ -289,7 +298,9 @@ def _descend(search: Search, ply: int) -> None:
     board, move = (frame.own, frame.other, frame.kings), search.moves[ply, frame.tried]
     depth = frame.depth - 1
     if frame.stage == _REDUCED:
-        depth -= 1 + (frame.tried >= 4 and depth > 3)
+        depth -= 1
+    elif search.now.selective and frame.count == 1 and not _only_asks(frame):
+        depth += 1  # on the main line, a forced move costs no depth
     beta = frame.beta if frame.stage == _FULL else frame.alpha + _SLIVER
     idle = frame.idle + 1 if is_reversible(board, move) else 0
     _set_frame(search.frames[ply + 1], play(board, move), idle, depth, -beta, -frame.alpha)
@@ -322,6 +333,8 @@ def _absorb(search: Search, ply: int, score: float) -> bool:
         if score >= frame.beta and not move & CAPTURED:
             frame.killer = move
             search.merit[_merit_index(move, ply)] += frame.depth * frame.depth
+            for failed in range(frame.tried - 1):
+                search.merit[_merit_index(search.moves[ply, failed], ply)] -= frame.depth**2
         if len(search.memos):
             _remember(search, frame, ply)
     return True
