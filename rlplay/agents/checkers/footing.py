@@ -72,7 +72,7 @@ def checkers_td_settings(chosen: Settings, features: BoardFeatures) -> list[Sett
     store = chosen["values"]
     on_policy = str(chosen.get("method")).strip().lower() == "sarsa"
     defaults = {
-        "table": (1.0, 0, 0.98, 0.2, 0),
+        "table": (0.3, 0, 0.95, 0.5, 0),
         "features": (0.01, 200_000, 1.0, 0.05, 0),
         "patterns": (0.007, 15_000_000, 1.0, 0.18, 300_000),
     }[store]
