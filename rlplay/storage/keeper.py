@@ -8,6 +8,8 @@ from rlplay.storage.shelf import Shelf
 from rlplay.training.run import DivergedError
 from rlplay.training.timeline import Timeline
 
+WORTH_KEEPING = 1.0  # seconds of learning, when the user chooses to throw them away
+
 
 class Keeper:
     """Use it on the thread that advances the run, or once that has stopped."""
@@ -17,6 +19,8 @@ class Keeper:
         self._autosave = Autosave(self._run)
         self._origin, self._changes = self._run.origin, timeline.changes
         self._chosen = self._run.origin.path if self._run.origin else None
+        self._notes: list[str] = []
+        timeline.before_forking = self._keep_the_future
 
     @property
     def has_a_name(self) -> bool:
@@ -36,6 +40,15 @@ class Keeper:
         if self.unsaved and not (self._timeline.in_the_past or self._run.diverged):
             self._autosave.now_and_then()
 
+    def _keep_the_future(self) -> None:
+        """A change in the past must cost neither long training, nor what a save already holds."""
+        timeline, run, here = self._timeline, self._run, self._run.steps
+        if timeline.checkpoints[-1].biography.seconds - run.biography.seconds > WORTH_KEEPING:
+            self._notes = self.finish()
+            timeline.go_to(here)
+        if run.origin and run.origin.steps > here:
+            self._autosave = Autosave(run, Shelf().suggested_name(run))
+
     def save_as(self, name: str) -> Path:
         """The run's own name updates its save. A new name takes over from an automatic one."""
         shelf, origin = Shelf(), self._run.origin
@@ -49,11 +62,12 @@ class Keeper:
         else:
             self._chosen = shelf.save(self._run, name)
         self._origin, self._changes = self._run.origin, self._timeline.changes
+        self._autosave = Autosave(self._run)
         return self._chosen
 
     def finish(self) -> list[str]:
         """Save the furthest that the run has come, and say where it went."""
-        timeline, run, notes = self._timeline, self._run, []
+        timeline, run, notes = self._timeline, self._run, list(self._notes)
         with suppress(DivergedError):
             timeline.go_to(timeline.last)
         if run.diverged:

@@ -65,9 +65,8 @@ class Observer:
         if isinstance(run.game, World):
             learned = seen["learned"] = self._sparingly(self._learned, weight=3)
             if self._ready and self.wants_truth and not run.diverged:
-                moment = learned.steps, timeline.changes
                 if learned.steps == run.steps:
-                    self._auditor.consider(run, learned.tables, moment, share < 1)
+                    self._auditor.consider(timeline, learned.tables, share < 1)
                 seen["exact"] = self._auditor.exact
             seen["wants_truth"] = self.wants_truth
             seen["audits"] = self._auditor.audits

@@ -48,6 +48,7 @@ class Timeline:
         self.deeds: list[Deed] = []
         self.changes = 0  # rises whenever the run changes other than by advancing
         self.barrier = FOREVER  # a step that it does not pass
+        self.before_forking: Callable[[], None] = lambda: None
         self._done = 0
         size = sum(array.nbytes for array in run.state().values())
         self._budget = budget
@@ -79,6 +80,8 @@ class Timeline:
 
     def do(self, deed: Callable[[Run], object], takes_a_step: bool = False) -> None:
         """Change the run. In the past, that takes the place of all that came after."""
+        if self.in_the_past:
+            self.before_forking()
         run, step = self.run, self.run.steps
         try:
             deed(run)

@@ -23,7 +23,7 @@ from rlplay.tui.bars import keys_by_action
 from rlplay.tui.base import BACKGROUND_THREAD, BaseScreen
 from rlplay.tui.glyphs import AlwaysStyled, AsciiOnly
 from rlplay.tui.home import HomeScreen
-from rlplay.tui.theme import DARK, LIGHT
+from rlplay.tui.theme import DARK, LIGHT, palettes_for
 
 FirstScreen = Callable[[], BaseScreen]
 _SWITCH_SECONDS = 0.0005  # Python's 5 ms would let the compiler's thread hold up each key
@@ -55,7 +55,7 @@ class Rlplay(App[None]):
         self._kept: set[Screen[Any]] = set()
         self._before = [AlwaysStyled()] if self.no_color else []
         self._after = [AsciiOnly()] if self.ascii_only else []
-        for palette in (DARK, LIGHT):
+        for palette in palettes_for(self.console.color_system):
             self.register_theme(palette.theme())
         self.theme = DARK.name
 

@@ -9,8 +9,8 @@ from inspect import cleandoc
 from pkgutil import resolve_name
 from typing import Any, ClassVar, TypeVar
 
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.app import App, ComposeResult
+from textual.binding import ActiveBinding, Binding, BindingType
 from textual.content import Content
 from textual.dom import DOMNode
 from textual.screen import Screen
@@ -20,7 +20,7 @@ from rlplay.errors import RlplayError
 from rlplay.text import printable
 from rlplay.tui.bars import KeyBar, TitleBar, keys_by_action
 from rlplay.tui.dialogs import Notice, Problem, plain
-from rlplay.tui.theme import DARK, LIGHT, Palette
+from rlplay.tui.theme import Palette, palettes_for
 
 T = TypeVar("T")
 COMPILING = "compiling, once"
@@ -28,7 +28,11 @@ BACKGROUND_THREAD = "rlplay-background"
 
 
 def palette_of(node: DOMNode) -> Palette:
-    return DARK if node.app.current_theme.dark else LIGHT
+    return palettes_for(node.app.console.color_system)[not node.app.current_theme.dark]
+
+
+def _is_everywhere(entry: tuple[str, ActiveBinding]) -> bool:
+    return entry[1].binding in BaseScreen.BINDINGS or isinstance(entry[1].node, App)
 
 
 def _reflowed(help: str) -> str:
@@ -179,7 +183,7 @@ class BaseScreen(Screen[None]):
                 (f"{key:>9}  ", "bold $accent"),
                 active.binding.tooltip or active.binding.description,
             )
-            for key, active in keys_by_action(self)
+            for key, active in sorted(keys_by_action(self), key=_is_everywhere)
             if active.binding.tooltip or active.binding.show
         ]
         body = Content("\n").join([*(plain(text + "\n") for text in texts), *keys])

@@ -8,6 +8,7 @@ from textual.content import Content
 from rlplay.rules.checkers.position import Move
 from rlplay.rules.games import Game, World
 from rlplay.tui.checkers_board import CheckersBoard, Marks
+from rlplay.tui.curve_pages import SIDES
 from rlplay.tui.grid_view import GridPicture, GridView
 from rlplay.tui.scene import Scene, Selected, Sight
 from rlplay.tui.state_cards import StateCards
@@ -52,7 +53,7 @@ def picture_of(scene: Scene) -> GridPicture:
 
 def _retitle(board: "GridBoard | CardBoard | BoutBoard", scene: Scene, title: str) -> None:
     if len(scene.everyone) > 1:
-        title = f"{'AB'[board.side]} {scene.names[board.side]} · {title}"
+        title = f"{SIDES[board.side]} {scene.names[board.side]} · {title}"
     if title != board.titled:
         board.titled, board.border_title = title, Content(title)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import zip_longest
 from operator import ne
+from typing import TYPE_CHECKING, cast
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
@@ -16,6 +17,9 @@ from rlplay.text import printable
 from rlplay.tui.base import palette_of
 from rlplay.tui.theme import Palette, ink
 
+if TYPE_CHECKING:
+    from rlplay.tui.app import Rlplay
+
 Line = list[Segment]
 _NO_LINE: Line = []
 
@@ -25,6 +29,7 @@ class Pens:
     """The usual styles, on a pane's background."""
 
     palette: Palette
+    plain: bool  # whether marks must say what colours and blocks would
     text: Style
     bold: Style
     muted: Style
@@ -39,10 +44,11 @@ class Pens:
 
 
 @cache
-def pens_for(palette: Palette) -> Pens:
+def pens_for(palette: Palette, plain: bool = False) -> Pens:
     paper = palette.background
     return Pens(
         palette,
+        plain,
         ink(palette.text, paper),
         ink(palette.text, paper, bold=True),
         ink(palette.muted, paper),
@@ -119,7 +125,8 @@ class Canvas(Widget):
 
     @property
     def pens(self) -> Pens:
-        return pens_for(palette_of(self))
+        plain = self.app.no_color or cast("Rlplay", self.app).ascii_only
+        return pens_for(palette_of(self), plain)
 
     def paint(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError

@@ -97,7 +97,7 @@ def draw_chart(chart: Chart, width: int, height: int, pens: Pens) -> list[Line]:
 
     ends = [count(np.exp(x) if chart.logarithmic else x) for x in (first, last)]
     if not roomy:
-        aside, spare = f"{ends[1]} {chart.unit}", width - Segment.get_line_length(legend[0])
+        aside, spare = f"{chart.unit}: {ends[1]}", width - Segment.get_line_length(legend[0])
         return [
             *lines,
             legend[0] + [Segment(aside.rjust(spare), pens.muted)] * (spare > len(aside)),

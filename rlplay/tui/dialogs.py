@@ -21,6 +21,13 @@ def plain(text: object) -> Content:
     return Content("\n".join(map(printable, str(text).split("\n"))))
 
 
+class Scroller(VerticalScroll):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("k", "scroll_up", show=False),
+        Binding("j", "scroll_down", show=False),
+    ]
+
+
 class Dialog(ModalScreen[T | None]):
     """A titled box over the screen. Esc closes it with None."""
 
@@ -32,7 +39,7 @@ class Dialog(ModalScreen[T | None]):
         self._heading = title
 
     def compose(self) -> ComposeResult:
-        with VerticalScroll(classes="dialog") as box:
+        with Scroller(classes="dialog") as box:
             box.border_title, box.border_subtitle = plain(self._heading), plain(self.HINT)
             yield from self.compose_body()
 

@@ -54,7 +54,7 @@ class Form(Dialog[None]):
 
     DEFAULT_CSS = "Form #about { height: 5; margin: 1 1 0 1; color: $muted; }"
     AUTO_FOCUS = "Menu"
-    HINT = "←→ change · enter type · esc done"
+    HINT = "←→ step · enter type · esc done"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h,minus", "nudge(-1)", show=False, priority=True),
         Binding("right,l,plus,space", "nudge(1)", show=False, priority=True),

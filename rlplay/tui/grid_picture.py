@@ -72,8 +72,12 @@ def pixel_rows(
     plain: bool,
 ) -> list[Line]:
     """Two rows of `states` to a line. Without colours or blocks, marks say the same."""
-    shades = _shades(grid, picture, states)
     top, left = divmod(int(states[0, 0]), grid.width)
+    if stride > 1:  # a maze's walls are on a lattice, so every sample could fall on one
+        for nudge in (1, grid.width - 1, 1):
+            walled = grid.cells.ravel()[states] == Cell.WALL
+            states = np.minimum(states + nudge * walled, grid.cells.size - 1)
+    shades = _shades(grid, picture, states)
     dots = [*((state, _TRAIL) for state in picture.trail), (cursor, _RIVAL)]
     for state, shade in (*dots, (picture.rival, _RIVAL), (picture.agent, _AGENT)):
         if state is not None and state < grid.cells.size:
@@ -130,7 +134,7 @@ def tile_rows(
         cell, colour = grid.cells.item(state), colours[shade]
         if cell == Cell.WALL:
             return Tile(colour, "█" if plain else "░", cursor=state == cursor)
-        if size[1] < 3 and sum(divmod(state, grid.width)) % 2:
+        if size[1] < 3 and not palette.ramp and sum(divmod(state, grid.width)) % 2:
             colour = colour.blend(palette.text, 0.035)  # there is no room for a gap
         if cell == Cell.CLIFF:
             return Tile(palette.background, "≈", cursor=state == cursor)

@@ -1,7 +1,7 @@
 """A grid that fills its room, zooms and pans, and follows the agent."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar
 
 import numpy as np
 from rich.segment import Segment
@@ -15,9 +15,6 @@ from rlplay.rules.grid import Grid
 from rlplay.tui.canvas import Canvas, Line
 from rlplay.tui.grid_picture import GridPicture, pixel_rows, tile_rows
 from rlplay.tui.grid_scale import ZOOMS, Scale, fitting, scrolled
-
-if TYPE_CHECKING:
-    from rlplay.tui.app import Rlplay
 
 __all__ = ["DIRECTION_KEYS", "GridPicture", "GridView"]
 
@@ -90,8 +87,7 @@ class GridView(Canvas):
         xs = np.arange(left, min(grid.width, left + columns), scale.stride)
         ys = np.arange(top, min(grid.height, top + rows), scale.stride)
         states = ys[:, None] * grid.width + xs
-        plain = self.app.no_color or cast("Rlplay", self.app).ascii_only
-        looks = self.cursor, pens.palette, plain
+        looks = self.cursor, pens.palette, pens.plain
         if scale.height:
             body = tile_rows(grid, self.picture, states, scale, *looks)
             numbers = {

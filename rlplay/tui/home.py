@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar
 
 from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical
+from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
@@ -41,9 +42,8 @@ class HomeScreen(BaseScreen):
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (110, "wide")]  # noqa: RUF012
     DEFAULT_CSS = """
     HomeScreen {
-        layout: horizontal;
         #menus { layout: horizontal; width: 43; }
-        #about { height: auto; min-height: 7; max-height: 12; padding: 0 1; }
+        #about { height: 5; padding: 0 1; }
         &.wide #menus { layout: vertical; width: 3fr; max-width: 122; }
         &.wide #side { width: 2fr; }
     }
@@ -65,6 +65,7 @@ class HomeScreen(BaseScreen):
         self._warms_up = warms_up
         self._loaded: dict[str, Game | RlplayError] = {}
         self._extra: list[str] = []
+        self._stamps: dict[str, float] = {}
         self._chosen: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
         self._rival: Recipe | None = None
         self.games = Menu([*game_paths(), _OTHER], self._game_row, "game", "games")
@@ -74,13 +75,9 @@ class HomeScreen(BaseScreen):
         self._preview, self._about = Preview(), Static(id="about", classes="pane")
 
     def compose_body(self) -> ComposeResult:
-        with Container(id="menus"):
-            yield self.games
-            yield self.agents
-        with Vertical(id="side"):
-            yield self._preview
-            yield self._about
-            yield self.places
+        menus = Container(self.games, self.agents, id="menus")
+        yield Horizontal(menus, Vertical(self._preview, self.places, id="side"))
+        yield self._about
 
     def on_mount(self) -> None:
         self.set_heading("a playground for reinforcement learning")
@@ -91,9 +88,12 @@ class HomeScreen(BaseScreen):
 
     def on_screen_resume(self) -> None:
         """The folder of games may have changed."""
-        names, current = [*game_paths(), *self._extra, _OTHER], self.games.item
-        if names != self.games.items:
-            self.games.fill(names, names.index(current) if current in names else 0)
+        stamps = {name: _stamp(path) for name, path in game_paths().items()}
+        for name, _ in self._stamps.items() - stamps.items():
+            self._loaded.pop(name, None)
+        self._stamps = stamps
+        names, current = [*stamps, *self._extra, _OTHER], self.games.item
+        self.games.fill(names, names.index(current) if current in names else 0)
         self._describe()
 
     def _load(self, name: str) -> Game | RlplayError:
@@ -244,6 +244,10 @@ def _pair_of(rival: Recipe, recipe: Recipe) -> list[Run]:
     return [first, _run_of(recipe, first.seed)]
 
 
+def _stamp(path: Path) -> float:
+    return path.stat().st_mtime if path.exists() else 0
+
+
 def _measurements(world: World) -> str:
     facts = [f"γ {world.gamma:g}"]
     if grid := world.grid:
@@ -254,7 +258,8 @@ def _measurements(world: World) -> str:
 
 def _row(name: str, about: str, unusable: bool, width: int, pens: Pens) -> Line:
     room = width if width < 2 * _NAME_WIDTH else _NAME_WIDTH
-    label = Segment(fitted(name + " ✗" * unusable, room), pens.muted if unusable else pens.text)
+    text = fitted(fitted(name, room - 2).rstrip() + " ✗" if unusable else name, room)
+    label = Segment(text, pens.muted if unusable else pens.text)
     return [label, Segment(fitted(about, width - room), pens.muted)]
 
 

@@ -4,6 +4,7 @@ import re
 import textwrap
 from functools import lru_cache
 
+import numpy as np
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual.message import Message
@@ -13,6 +14,8 @@ from rlplay.agents.worlds.footing import action_label
 from rlplay.text import number, printable
 from rlplay.tui.canvas import Line, Pens, bar, brief, count, fitted
 from rlplay.tui.deck import ListPage, Page, note, stepped
+from rlplay.tui.grid_picture import GridPicture, tile_rows
+from rlplay.tui.grid_scale import fitting
 from rlplay.tui.scene import Scene, Switched
 
 _NO_PANEL = Panel("", "", (), ())
@@ -197,7 +200,21 @@ class TruthPage(Page):
             ]
             for left, first, right, second in pairs
         ]
-        return [*lines, *[[]] * (height > 8), *self._subject(scene, passive, pens)][:height]
+        if height > 4:
+            lines += [*[[]] * (height > 8), *self._subject(scene, passive, pens)]
+        return [*lines, *self._answer(scene, width - 2, height - len(lines) - 2, pens)][:height]
+
+    def _answer(self, scene: Scene, width: int, height: int, pens: Pens) -> list[Line]:
+        """The exact values and policy, on the board's own colour scale, if there is room."""
+        grid, exact = scene.world.grid, scene.snapshot.exact
+        if not (grid and exact and 2 * grid.width <= width and grid.height <= height):
+            return []
+        picture = GridPicture(exact.answer.values, exact.answer.greedy, None, scene.learned.largest)
+        states = np.arange(grid.cells.size).reshape(grid.cells.shape)
+        scale = fitting(grid.width, grid.height, width, height)
+        rows = tile_rows(grid, picture, states, scale, scene.cursor, pens.palette, pens.plain)
+        title = [Segment(" the exact answer", pens.muted)]
+        return [[], title, *([Segment(" ", pens.text), *row] for row in rows)]
 
     def _subject(self, scene: Scene, passive: bool, pens: Pens) -> list[Line]:
         exact = scene.snapshot.exact

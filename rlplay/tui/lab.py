@@ -1,19 +1,21 @@
 """What can be done to runs while they learn: tune, steer, edit the world, ask why, start again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.events import Click
 from textual.widget import Widget
 
 from rlplay.agents.settings import overlay
 from rlplay.errors import RlplayError
 from rlplay.rules.editing import objection_to_editing
 from rlplay.rules.games import Game, World
+from rlplay.storage.keeper import WORTH_KEEPING
 from rlplay.training.run import Run
-from rlplay.training.snapshot import Snapshot
 from rlplay.tui.boards import board_for
 from rlplay.tui.deck import Deck
 from rlplay.tui.dialogs import Notice
@@ -22,8 +24,6 @@ from rlplay.tui.form import Entries, Form, toggled
 from rlplay.tui.live import LiveScreen
 from rlplay.tui.scene import Sight, Switched
 from rlplay.tui.why import Why, answer, question_about
-
-_WORTH_KEEPING = 1.0  # seconds of learning
 
 
 class Lab(LiveScreen):
@@ -48,6 +48,7 @@ class Lab(LiveScreen):
         self.boards = [_board(run.game, side) for side, run in enumerate(runs)]
         self.curves = Deck(id="curves")
         self.editing = False
+        self._symbols = [{s.name: s.symbol for s in run.declared if s.symbol} for run in runs]
 
     def restarted(self, runs: list[Run]) -> "Lab":
         raise NotImplementedError
@@ -70,6 +71,20 @@ class Lab(LiveScreen):
             self.action_edit()
         else:
             super().action_back()
+
+    def dials(self) -> Content:
+        """α, γ, ε and λ as they are now, and any other symbol that is not 0."""
+        snapshot = self.snapshots[self.side]
+        rates = snapshot.settings | snapshot.workings.rates
+        return Content("  ").join(
+            Content.assemble((f"{symbol} ", "$muted"), _rate(rates[name]))
+            for name, symbol in self._symbols[self.side].items()
+            if rates[name] or symbol in "αγελ"
+        )
+
+    def on_click(self, event: Click) -> None:
+        if event.widget is self.title_bar:
+            self.action_tune()
 
     def action_curve(self) -> None:
         self.curves.action_turn(1)
@@ -148,11 +163,13 @@ class Lab(LiveScreen):
             runs: list[Run] = []
             for old in self.runs:
                 seed = runs[0].seed if runs else None if new_luck else old.seed
-                runs.append(Run(old.game, type(old.learner), old.settings, seed, old.loans))
+                edited = old.biography.world_edits  # so no command may name the original
+                game = replace(old.game, address=old.game.name) if edited else old.game
+                runs.append(Run(game, type(old.learner), old.settings, seed, old.loans))
             notes = [
                 note
                 for keeper, old in zip(self.keepers, self.runs, strict=True)
-                if old.origin or old.biography.seconds > _WORTH_KEEPING
+                if old.origin or old.biography.seconds > WORTH_KEEPING
                 for note in keeper.finish()
             ]
             self.call_soon(partial(switch, runs, notes))
@@ -182,17 +199,6 @@ def _board(game: Game, side: int) -> Widget:
     board = EditableBoard(game)
     board.side = side
     return board
-
-
-def dials(snapshot: Snapshot, symbols: dict[str, str]) -> Content:
-    """α, γ, ε and λ as they are now."""
-    rates = snapshot.settings | snapshot.workings.rates
-    pieces = [
-        Content.assemble((f"{symbol} ", "$muted"), _rate(rates[name]))
-        for name, symbol in symbols.items()
-        if rates[name] or symbol in "αγελ"
-    ]
-    return Content("  ").join(pieces)
 
 
 def _rate(value: float) -> str:

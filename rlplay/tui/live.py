@@ -42,7 +42,7 @@ class LiveScreen(BaseScreen):
         Binding("space", "pause", "pause", tooltip="Pause, or go on"),
         Binding("n", "step", "step", tooltip="Take one step"),
         Binding("N", "episode", "episode", show=False, tooltip="Finish the episode"),
-        Binding("b", "back_a_step", "undo", tooltip="Take one step backwards"),
+        Binding("b", "back_a_step", "rewind", tooltip="Take one step backwards"),
         Binding("plus,equals_sign", "speed(1)", "speed", key_display="+", tooltip="Go faster"),
         Binding("minus,underscore", "speed(-1)", "slower", show=False, tooltip="Go slower"),
         Binding("t", "turbo", "turbo", tooltip="Turbo: learn as fast as possible, or stop that"),
@@ -232,8 +232,8 @@ class LiveScreen(BaseScreen):
         self.while_paused(lambda: self.trainer.go_to(self.trainer.bound_for - 1))
 
     def action_speed(self, by: int) -> None:
-        rung = next(i for i, speed in enumerate(SPEEDS) if speed >= self.speed)
-        self.set_pace(SPEEDS[clamp(rung + by, 0, len(SPEEDS) - 1)], self.paused)
+        beyond = (speed for speed in SPEEDS[::by] if speed * by > self.speed * by)
+        self.set_pace(next(beyond, self.speed), self.paused)
 
     def action_turbo(self) -> None:
         if self.speed == TURBO and not self.paused:

@@ -11,7 +11,7 @@ from rich.table import Column, Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, VerticalScroll
+from textual.containers import Container
 from textual.timer import Timer
 from textual.widgets import Static
 
@@ -24,7 +24,7 @@ from rlplay.training.description import facts
 from rlplay.training.run import Run
 from rlplay.tui.base import BaseScreen
 from rlplay.tui.canvas import Line, Pens, count, fitted
-from rlplay.tui.dialogs import AskText, Confirm, plain
+from rlplay.tui.dialogs import AskText, Confirm, Scroller, plain
 from rlplay.tui.grid_view import GridPicture
 from rlplay.tui.menu import Menu
 from rlplay.tui.preview import Preview
@@ -69,7 +69,7 @@ class SavesScreen(BaseScreen):
     def compose_body(self) -> ComposeResult:
         yield self.menu
         with Container(id="details"):
-            with VerticalScroll(id="facts", classes="pane") as box:
+            with Scroller(id="facts", classes="pane") as box:
                 box.border_title = "about"
                 yield self._facts
             yield self._preview

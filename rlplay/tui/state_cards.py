@@ -16,7 +16,7 @@ from rlplay.tui.grid_view import DIRECTION_KEYS, GridPicture
 from rlplay.tui.scene import Selected
 from rlplay.tui.theme import ink, legible_on
 
-_CARD_HEIGHT = 3  # with the gap below it
+_CARD_SIZES = (14, 3), (14, 1), (10, 1)  # with their gaps; the first that shows every state is used
 
 
 class StateCards(Canvas, can_focus=True):
@@ -31,7 +31,7 @@ class StateCards(Canvas, can_focus=True):
         self.cursor: int | None = None
         self.follows = True
         self._top, self._rows, self._across = 0, 1, 1
-        self._card_width = 14
+        self._card_width, self._card_height = _CARD_SIZES[0]
 
     def show(self, picture: GridPicture) -> None:
         self.picture = picture
@@ -47,10 +47,15 @@ class StateCards(Canvas, can_focus=True):
 
     def paint(self, width: int, height: int) -> list[Line]:
         states = len(self.world.legal)
-        self._across = max(1, min(states, (width - 1) // 14))
+        room = max(1, height - min(height // 3, 8))
+        for narrowest, tall in _CARD_SIZES:
+            self._card_height = tall
+            self._across = max(1, min(states, (width - 1) // narrowest))
+            needed = -(-states // self._across)
+            if needed * self._card_height <= room:
+                break
         self._card_width = max(4, min(24, (width - 1) // self._across))
-        needed = -(-states // self._across)
-        self._rows = min(needed, max(1, (height - min(height // 3, 8)) // _CARD_HEIGHT))
+        self._rows = min(needed, max(1, room // self._card_height))
         self._top = scrolled(self._top, self._rows, needed, self._subject // self._across)
         values = self.picture.values
         sizes = np.zeros(1) if values is None else np.abs(values)
@@ -59,10 +64,11 @@ class StateCards(Canvas, can_focus=True):
         for row in range(self._top, self._top + self._rows):
             here = range(row * self._across, min(states, (row + 1) * self._across))
             cards = [self._card(state, largest) for state in here]
-            lines += [[piece for card in cards for piece in card[y]] for y in (0, 1)] + [[]]
+            lines += [[piece for card in cards for piece in card[y]] for y in range(len(cards[0]))]
+        lines += [[]] * (self._card_height == 1)
         return lines + self._outcomes(height - len(lines))
 
-    def _card(self, state: int, largest: float) -> tuple[Line, Line]:
+    def _card(self, state: int, largest: float) -> list[Line]:
         picture, pens, layout, room = (
             self.picture,
             self.pens,
@@ -87,8 +93,11 @@ class StateCards(Canvas, can_focus=True):
         if state == picture.agent:
             walker = Segment(AGENT, ink(legible_on(pens.palette.accent), pens.palette.accent))
         name = fitted(layout.state_name(state), room) + ("?" if unknown else "✗" if wrong else " ")
+        if self._card_height == 1:
+            name = fitted(layout.state_name(state), room + 1 - len(value))
+            return [[gap, walker, Segment(name, name_pen), Segment(value, pen)]]
         doing = f" {fitted(action, room - len(value))}{value} "
-        return [gap, walker, Segment(name, name_pen)], [gap, Segment(doing, pen)]
+        return [[gap, walker, Segment(name, name_pen)], [gap, Segment(doing, pen)], []]
 
     def _outcomes(self, most: int) -> list[Line]:
         state, mdp, layout, pens = self._subject, self.world.mdp, self.world.layout, self.pens
@@ -111,7 +120,7 @@ class StateCards(Canvas, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is not None:
-            row, column = offset.y // _CARD_HEIGHT, offset.x // self._card_width
+            row, column = offset.y // self._card_height, offset.x // self._card_width
             state = (self._top + row) * self._across + column
             if row < self._rows and column < self._across and state < len(self.world.legal):
                 self.post_message(Selected(state))

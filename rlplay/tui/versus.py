@@ -1,5 +1,6 @@
 """Two agents side by side, in the same game and with the same luck."""
 
+import shlex
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
@@ -9,7 +10,7 @@ from rlplay.text import printable
 from rlplay.training.description import changed_settings, command_for
 from rlplay.training.run import Run
 from rlplay.training.snapshot import Snapshot
-from rlplay.tui.curve_pages import curves_for
+from rlplay.tui.curve_pages import SIDES, curves_for
 from rlplay.tui.deck import Deck, Page
 from rlplay.tui.form import spelled
 from rlplay.tui.inner_pages import TruthPage, Update
@@ -47,14 +48,28 @@ class VersusScreen(Lab):
         yield Horizontal(self.curves, self._second_curve, id="bottom")
         yield Transport()
 
-    def on_mount(self) -> None:
-        self.set_heading(f"{self.runs[0].game.name} · side by side", f"seed {self.runs[0].seed}")
+    def draw(self) -> None:
+        super().draw()
+        if self.snapshots:
+            title = f"{self.snapshots[0].game.name} · side by side"
+            self.set_heading(title, f"{SIDES[self.side]}:  " + self.dials())
+
+    def on_descendant_focus(self) -> None:
+        self.draw()
 
     def restarted(self, runs: list[Run]) -> "VersusScreen":
         return VersusScreen(runs, self.speed, self.paused)
 
     def commands(self) -> str:
-        return "\n".join(["To train these very agents again:", *map(command_for, self.runs)])
+        first, second = self.runs
+        words = ["--versus", second.learner.name]
+        for name, value in changed_settings(second).items():
+            words += ["--versus-set", f"{name}={value}"]
+        command, mark, remark = command_for(first, "watch").partition("  # ")
+        return (
+            f"To watch them from the start:\n{command} {shlex.join(words)}{mark}{remark}\n\n"
+            f"To train these very agents again:\n{command_for(first)}\n{command_for(second)}"
+        )
 
     def lay_out(self, snapshots: Sequence[Snapshot]) -> None:
         for deck, snapshot in zip(self._decks, snapshots, strict=True):

@@ -19,7 +19,7 @@ from rlplay.tui.deck import Deck, Page
 from rlplay.tui.dialogs import AskText
 from rlplay.tui.grid_view import DIRECTION_KEYS
 from rlplay.tui.inner_pages import PanelPage, Trace, TruthPage, Update
-from rlplay.tui.lab import Lab, dials
+from rlplay.tui.lab import Lab
 from rlplay.tui.transport import Transport
 from rlplay.tui.value_pages import ActionTable, MoveTable, QTable
 
@@ -59,6 +59,7 @@ class WatchScreen(Lab):
         &.wide #top > .board { width: 2fr; }
         &.wide #top > Vertical { width: 1fr; }
         &.wide #update { height: 9; }
+        &.tall.terse #update { height: 4; }
         &.checkers #top > .board { width: auto; max-width: 60%; }
         &.checkers #top > Vertical { width: 1fr; }
         &.checkers.short #table { height: 1fr; }
@@ -81,7 +82,6 @@ class WatchScreen(Lab):
     def __init__(self, run: Run, speed: float | None = None, paused: bool = False) -> None:
         super().__init__([run], speed, paused)
         self.driving = False
-        self._symbols = {setting.name: setting.symbol for setting in run.declared if setting.symbol}
         self._decks = [Deck(id=name) for name in ("table", "inner", "third", "fourth")]
         self._more_curves = [Deck(), Deck()]
         self._pages: list[Page] = []
@@ -108,6 +108,9 @@ class WatchScreen(Lab):
 
     def lay_out(self, snapshots: Sequence[Snapshot]) -> None:
         self._pages, self._curve_pages = pages_for(snapshots[0]), curves_for(snapshots[0])
+        (snapshot,) = snapshots
+        one_entry = snapshot.traced and not (snapshot.panels or "lambda" in snapshot.settings)
+        self.set_class(one_entry, "terse")
         self.on_resize()
 
     def on_resize(self) -> None:
@@ -118,7 +121,9 @@ class WatchScreen(Lab):
         checkers = self.has_class("checkers")
         hands: list[list[Page]] = [[table], inner, [], []]
         if width >= _WIDE and not checkers:
-            hands = [[table], inner[1:2], inner[2:], inner[:1]]
+            truth: list[Page] = [page for page in inner if isinstance(page, TruthPage)]
+            inner = [page for page in inner if page not in truth]
+            hands = [[table], inner[:1], inner[1:], truth]
         elif height >= 44 and not checkers:
             hands = [[table], inner[:1], inner[1:], []]
         if checkers:  # the board needs all the height there is
@@ -139,7 +144,7 @@ class WatchScreen(Lab):
         if self.snapshots:
             snapshot = self.snapshots[0]
             title = f"{snapshot.game.name} · {snapshot.agent}" + " · you steer" * self.driving
-            self.set_heading(title, dials(snapshot, self._symbols))
+            self.set_heading(title, self.dials())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "drive":

@@ -132,7 +132,7 @@ class Why(Dialog[int]):
 
     def _told(self, place: int, change: Change) -> Content:
         moves = [
-            f"{name} from {number(before)} to {number(after)}"
+            f"{name} by {number(after - before, signed=True)}"
             for name, before, after in zip(
                 self._question.names, change.before, change.after, strict=True
             )

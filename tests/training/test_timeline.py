@@ -116,6 +116,21 @@ def test_leaving_from_the_past_keeps_the_furthest_step():
     assert rlplay.load("book-td-lambda").steps == 400
 
 
+def test_a_change_in_the_past_keeps_long_training_in_a_save_of_its_own():
+    timeline = Timeline(new())
+    keeper = Keeper(timeline)
+    forward(timeline, 400)
+    timeline.run.biography.seconds += 3600
+    timeline.go_to(10)
+    timeline.do(lambda run: run.change({"alpha": 0.1}))
+    forward(timeline, 500)
+    assert len(keeper.finish()) == 2
+    assert [rlplay.load(name).steps for name in ("book-td-lambda", "book-td-lambda-2")] == [
+        400,
+        510,
+    ]
+
+
 def test_a_name_takes_over_from_the_automatic_one():
     timeline = Timeline(new())
     keeper = Keeper(timeline)
