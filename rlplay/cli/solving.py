@@ -67,6 +67,6 @@ def _print_q(tables: "Tables") -> None:
     rows = (
         [world.layout.state_name(s)]
         + [f"{action_label(world, s, a)} {number(tables.q[s, a])}" for a in range(counts[s])]
-        for s in acting
+        for s in acting.tolist()
     )
     print_table("Q", [""] * (1 + world.mdp.max_actions), rows)
