@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rlplay.agents.checkers.player import Player
+from rlplay.agents.checkers.worth import Worths
 from rlplay.agents.learner import Learner, Panel
 from rlplay.errors import RlplayError
 from rlplay.kernels import InPython
@@ -18,6 +19,7 @@ from rlplay.rules.games import Checkers, World
 from rlplay.rules.mdp import Walk
 from rlplay.training.auditor import Auditor
 from rlplay.training.snapshot import Bout, Learned, Snapshot, Workings
+from rlplay.training.starts import sample_start
 from rlplay.training.timeline import Timeline
 
 T = TypeVar("T")
@@ -34,6 +36,7 @@ class Observer:
         self.selected: int | None = None  # the state that panels describe, if not the agent's
         game = timeline.run.game
         self.wants_truth = isinstance(game, World) and len(game.legal) <= SOLVED_UNASKED
+        self.wants_worths = False
         self._ready = False
         self._player: Player | None = None
         self._auditor = Auditor(announce)
@@ -72,6 +75,8 @@ class Observer:
             seen["audits"] = self._auditor.audits
         else:
             seen["bout"] = self._sparingly(self._bout, self._ready)
+            if self._ready and self.wants_worths:
+                seen["worths"] = self._sparingly(self._worths)
             seen["strength"] = tuple(run.ladder.measurements) if run.ladder else None
         return Snapshot(
             run.game,
@@ -132,12 +137,15 @@ class Observer:
             None if unknown is None else unknown.copy(),
         )
 
+    def _worths(self) -> Worths | None:
+        return self.timeline.run.worths
+
     def _bout(self) -> Bout:
         run = self.timeline.run
         history = getattr(run.learner.env, "history", None)
         assert isinstance(history, History)
         assert isinstance(run.game, Checkers)
-        game = CheckersGame(history=history)
+        game = CheckersGame(history=history) if run.steps else sample_start(run.game)
         last_move = game.move_at(game.plies - 1) if game.plies else None
         values = {} if game.outcome else self.move_values(game.position)
         return Bout(game.position, last_move, game.outcome, values)

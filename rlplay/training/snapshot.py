@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rlplay.agents.checkers.worth import Worths
 from rlplay.agents.learner import Eligible, Panel
 from rlplay.agents.settings import Settings
 from rlplay.kernels.records import Flags, Floats, Ints
@@ -81,4 +82,5 @@ class Snapshot:
     audits: tuple[Audit, ...] = ()
 
     bout: Bout | None = None
+    worths: Worths | None = None
     strength: tuple[Measurement, ...] | None = None  # None if it is not measured

@@ -23,6 +23,7 @@ from rlplay.tui.bars import keys_by_action
 from rlplay.tui.base import BACKGROUND_THREAD, BaseScreen
 from rlplay.tui.glyphs import AlwaysStyled, AsciiOnly
 from rlplay.tui.home import HomeScreen
+from rlplay.tui.places import PLACES
 from rlplay.tui.theme import DARK, LIGHT, palettes_for
 
 FirstScreen = Callable[[], BaseScreen]
@@ -75,6 +76,10 @@ class Rlplay(App[None]):
             if (binding.tooltip or binding.show) and binding.action != "command_palette":
                 run = partial(self.run_action, binding.action, node)
                 yield SystemCommand(binding.tooltip or binding.description, f"key: {key}", run)
+        if isinstance(screen, BaseScreen) and not isinstance(screen, HomeScreen):
+            for place in PLACES:
+                visit = partial(screen.open_when_ready, place.maker)
+                yield SystemCommand(f"Go to {place.title}", place.about, visit)
 
     def action_switch_theme(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name

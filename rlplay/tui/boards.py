@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 from textual.content import Content
 
+from rlplay.kernels.records import Floats
 from rlplay.rules.checkers.position import Move
 from rlplay.rules.games import Game, World
 from rlplay.tui.checkers_board import CheckersBoard, Marks
@@ -92,7 +93,10 @@ them is what each action of one state can lead to.\n\n{_OVERLAY_HELP}"""
 class BoutBoard(CheckersBoard, Sight, can_focus=True):
     DEFAULT_CLASSES = "pane board"
     HELP = """The game that the agent is learning from. The last move is lit, and so is a move that
-you select in the table. Click a piece to select its moves in turn."""
+you select in the table. Click a piece to select its moves in turn.
+
+For an agent that learns patterns, o shows where a man, then a king, is worth more than usual (blue)
+and less (orange)."""
     titled = ""
     _scene: Scene | None = None
 
@@ -100,12 +104,22 @@ you select in the table. Click a piece to select its moves in turn."""
         bout = scene.snapshot.bout
         assert bout
         self._scene, title = scene, "board"
+        if scene.overlay != "values" and (worths := scene.snapshot.worths):
+            self._show_worths(scene, getattr(worths, scene.overlay))
+            return
         if bout.outcome and not scene.racing:
             winner, reason = bout.outcome
             title = f"{winner.value} wins" if winner else f"drawn: {reason}"
         _retitle(self, scene, title)
         hint = scene.selected if scene.selected in bout.values else None
         self.show(bout.position, bout.last_move, Marks(hint if isinstance(hint, Move) else None))
+
+    def _show_worths(self, scene: Scene, worths: Floats) -> None:
+        """Squares where a Black piece is worth more than usual are blue."""
+        _retitle(self, scene, f"best squares for Black's {scene.overlay}")
+        edges = np.nan_to_num(worths - np.nanmean(worths))
+        tints = (edges / (np.abs(edges).max() or 1)).tolist()
+        self.show({}, None, Marks(tints=dict(enumerate(tints, 1))))
 
     def on_checkers_board_clicked(self, event: CheckersBoard.Clicked) -> None:
         if self._scene and (bout := self._scene.snapshot.bout):

@@ -1,9 +1,10 @@
 """What can be done to runs while they learn: tune, steer, edit the world, ask why, start again."""
 
+import weakref
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -13,6 +14,7 @@ from textual.widget import Widget
 from rlplay.agents.settings import overlay
 from rlplay.errors import RlplayError
 from rlplay.rules.editing import objection_to_editing
+from rlplay.rules.game_files import parse_game
 from rlplay.rules.games import Game, World
 from rlplay.storage.keeper import WORTH_KEEPING
 from rlplay.training.run import Run
@@ -154,7 +156,14 @@ class Lab(LiveScreen):
         self.refresh_bindings()
 
     def on_editable_board_edited(self, event: EditableBoard.Edited) -> None:
-        self.change(lambda run: run.change_world(event.world))
+        # Every edit is logged, and a world's arrays are far larger than its text.
+        world = event.world
+        alive, make = (
+            weakref.ref(world),
+            partial(parse_game, world.source, world.name, world.address),
+        )
+        self.change(lambda run: run.change_world(alive() or cast(World, make())))
+        self.trainer.submit(lambda: world)  # keeps it alive until then
 
     def action_reset(self, new_luck: bool) -> None:
         """Training that took a while, or that has a save, is kept first."""

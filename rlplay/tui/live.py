@@ -19,7 +19,7 @@ from rlplay.training.snapshot import Snapshot
 from rlplay.training.timeline import Timeline
 from rlplay.training.trainer import TURBO, Trainer
 from rlplay.tui.base import BaseScreen
-from rlplay.tui.scene import OVERLAYS, Scene, Selected, Sight
+from rlplay.tui.scene import PATTERN_OVERLAYS, WORLD_OVERLAYS, Scene, Selected, Sight
 from rlplay.tui.transport import Transport
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1000, 10_000, 100_000, 1_000_000, TURBO)
@@ -50,7 +50,7 @@ class LiveScreen(BaseScreen):
         Binding("right_square_bracket", "scrub(1)", "later", show=False, tooltip="Scrub forward"),
         Binding("home", f"scrub({-_NOTCHES})", "first", show=False, tooltip="Go to the first step"),
         Binding("end", f"scrub({_NOTCHES})", "last", show=False, tooltip="Go to the latest step"),
-        Binding("o", "overlay", "overlay", tooltip="Overlay: " + ", ".join(OVERLAYS)),
+        Binding("o", "overlay", "overlay", tooltip="Show something else on the board"),
     ]
 
     def __init__(
@@ -65,6 +65,9 @@ class LiveScreen(BaseScreen):
         self.snapshots: tuple[Snapshot, ...] = ()
         self.selected: int | Move | None = None
         self.overlay = "values"
+        self._overlays: Sequence[str] = WORLD_OVERLAYS if isinstance(runs[0].game, World) else ()
+        if all(run.settings.get("values") == "patterns" for run in runs):
+            self._overlays = PATTERN_OVERLAYS
         self.timelines = [Timeline(run) for run in runs]
         self.observers = [Observer(timeline, self._announce) for timeline in self.timelines]
         self.keepers = [Keeper(timeline) for timeline in self.timelines if self.KEEPS]
@@ -150,6 +153,9 @@ class LiveScreen(BaseScreen):
         if [len(run.panels) for run in before] != [len(run.panels) for run in self.snapshots]:
             self.lay_out(self.snapshots)
             self.find_sights()
+        moves = [move for run in self.snapshots if run.bout for move in run.bout.values]
+        if isinstance(self.selected, Move) and self.selected not in moves:
+            self.selected = None
         self.draw()
 
     def lay_out(self, snapshots: Sequence[Snapshot]) -> None:
@@ -181,6 +187,12 @@ class LiveScreen(BaseScreen):
             if isinstance(transport, Transport):
                 transport.show_speed(self.speed, self.paused)
 
+    def open_when_ready(
+        self, maker: str, arguments: Callable[[], Sequence[object]] = tuple
+    ) -> None:
+        self.set_pace(self.speed, paused=True)
+        super().open_when_ready(maker, arguments)
+
     def while_paused(self, job: Callable[[], object]) -> None:
         """Pause, and do `job` on the training thread. Before compiling is over, only pause."""
         self.set_pace(self.speed, paused=True)
@@ -211,7 +223,7 @@ class LiveScreen(BaseScreen):
         self.while_paused(lambda: self.trainer.go_to(self.timelines[0].near(event.step)))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "overlay" or isinstance(self.runs[0].game, World)
+        return action != "overlay" or bool(self._overlays)
 
     def action_back(self) -> None:
         if self.selected is None:
@@ -253,9 +265,10 @@ class LiveScreen(BaseScreen):
         self.while_paused(scrub)
 
     def action_overlay(self) -> None:
-        names = list(OVERLAYS)
+        names = self._overlays
         self.overlay = names[(names.index(self.overlay) + 1) % len(names)]
         for observer in self.observers:
             observer.wants_truth |= self.overlay == "truth"
+            observer.wants_worths = self.overlay != "values"
         self.draw()
         self._announce()

@@ -4,6 +4,7 @@ from textual.containers import Container
 from textual.widget import Widget
 
 from rlplay.rules.games import Game, World
+from rlplay.training.starts import sample_start
 from rlplay.tui.checkers_board import CheckersBoard
 from rlplay.tui.dialogs import plain
 from rlplay.tui.grid_view import GridPicture, GridView
@@ -27,7 +28,7 @@ class Preview(Container):
 
 def _view_of(game: Game, picture: GridPicture) -> Widget:
     if not isinstance(game, World):
-        return CheckersBoard(game.start)
+        return CheckersBoard(sample_start(game).position)
     view = GridView(game, browsable=False) if game.grid else StateCards(game)
     view.picture, view.can_focus = picture, False
     return view

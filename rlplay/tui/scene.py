@@ -9,12 +9,8 @@ from rlplay.rules.checkers.position import Move
 from rlplay.rules.games import World
 from rlplay.training.snapshot import Learned, Snapshot
 
-OVERLAYS = {
-    "values": "what the agent thinks each state is worth, and what it would do there",
-    "visits": "how often it has acted in each state",
-    "truth": "the exact values and policy, which the agent cannot see",
-    "error": "its values less the exact ones",
-}
+WORLD_OVERLAYS = ("values", "visits", "truth", "error")
+PATTERN_OVERLAYS = ("values", "men", "kings")
 
 
 class Scene(NamedTuple):

@@ -184,6 +184,15 @@ async def test_checkers_shows_moves_familiarity_and_strength_and_can_be_played()
         assert run.steps == 1202
 
 
+async def test_the_board_shows_where_men_are_worth_most():
+    run = trained("checkers", "td-lambda", 900)
+    async with watching(run) as pilot:
+        await press(pilot, "o")
+        await until_shown(pilot, "best squares for Black's men")
+        tints = pilot.app.screen.boards[0].marks.tints
+    assert max(tints, key=tints.get) == 1 + np.nanargmax(run.worths.men)
+
+
 async def test_a_feature_is_switched_off_in_its_pane():
     run = trained(agent="approx-q")
     first, *rest = run.settings["features"].split(",")
