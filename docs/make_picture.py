@@ -1,4 +1,4 @@
-"""Draws docs/watch.svg, the README's picture, from the real app: `python docs/make_picture.py`."""
+"""Draws docs/watch.svg, the README's picture, from the app: `uv run docs/make_picture.py`."""
 
 import asyncio
 import html
