@@ -50,7 +50,8 @@ def test_an_agent_adapts_to_an_edit(agent):
     run = rlplay.train("book", agent, steps=2000, seed=1)
     run.change_world(edited(edited(run.game, "4,1", Cell.EXIT, 5), "2,3", Cell.WALL))
     run.train(steps=200_000)
-    assert run.measure().optimal_value == rlplay.solve(run.game).start_value > 2
+    assert run.measure().optimal_value == pytest.approx(rlplay.solve(run.game).start_value)
+    assert run.measure().optimal_value > 2
     assert run.measure().score > 0.98
 
 
