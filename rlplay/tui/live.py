@@ -72,6 +72,7 @@ class LiveScreen(BaseScreen):
         self.observers = [Observer(timeline, self._announce) for timeline in self.timelines]
         self.keepers = [Keeper(timeline) for timeline in self.timelines if self.KEEPS]
         self.trainer = Trainer(self.timelines, self._publish, self._complain, self._keep_up)
+        self._finished = False
         self._before_turbo = self.speed if self.speed != TURBO else SPEEDS[3]
         self._latest: tuple[Snapshot, ...] = ()
         self._frame_coming = False
@@ -116,10 +117,13 @@ class LiveScreen(BaseScreen):
 
     @property
     def racing(self) -> bool:
-        return self.trainer.speed > _FOLLOWABLE or self.trainer.hurrying
+        return (self.trainer.speed > _FOLLOWABLE and not self._finished) or self.trainer.hurrying
 
     def _publish(self) -> None:
-        share = _SHARE_RACING if self.racing else _SHARE_WALKING if self.trainer.speed else 1.0
+        # A planner's last frame stays up, so it must be drawn in full.
+        self._finished = all(each.timeline.run.learner.finished() for each in self.observers)
+        moving = self.trainer.speed and not self._finished
+        share = _SHARE_RACING if self.racing else _SHARE_WALKING if moving else 1.0
         self._latest = tuple(observer.snapshot(share) for observer in self.observers)
         if not self._frame_coming:  # a screen that is behind skips frames
             self._frame_coming = True
@@ -167,7 +171,7 @@ class LiveScreen(BaseScreen):
         self._show_pace()
 
     def scene(self, side: int = 0) -> Scene:
-        racing = not self.paused and self.speed > _FOLLOWABLE
+        racing = not (self.paused or self._finished) and self.speed > _FOLLOWABLE
         snapshots = self.snapshots
         return Scene(snapshots[side], snapshots, self.names, self.selected, self.overlay, racing)
 
