@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from rlplay.agents.checkers.features import FEATURES
-from rlplay.agents.checkers.judge import Judge, material_judge
+from rlplay.agents.checkers.judge import Judge
 from rlplay.agents.checkers.player import Budget, Player
 from rlplay.folders import STARTERS
 from rlplay.rules.checkers.game import CheckersGame
@@ -83,5 +83,4 @@ def new_coach() -> Analyst:
 
 @cache
 def _strongest_judge() -> Judge:
-    path = STARTERS / "champion.pkl"
-    return read_run(path).learner.judge() if path.exists() else material_judge()
+    return read_run(STARTERS / "champion.pkl").learner.judge()
