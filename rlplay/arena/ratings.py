@@ -8,11 +8,14 @@ much such groups really vary, which is less with many draws, and more when a pai
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from rlplay.kernels.records import Floats, Ints
 
@@ -21,6 +24,16 @@ PRIOR_SPREAD = 1000  # points
 _PRECISION = (ELO / PRIOR_SPREAD) ** 2
 _CHI_SQUARE_95 = 3.841
 _DOUBT = 2.0  # a spread measured on few games is pulled towards the usual by this much variance
+
+
+_thread_pools = cache(ThreadpoolController)
+
+
+@contextmanager
+def _on_one_core() -> Iterator[None]:
+    """While games keep the cores busy, BLAS's threads spend far longer waiting than working."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
 
 
 class Group(NamedTuple):
@@ -36,6 +49,7 @@ class Ratings:
     """The mean rating is 0, leaving out entrants that won or lost every game: so little is known of
     those that they would blur the zero, and with it everyone's interval."""
 
+    @_on_one_core()
     def __init__(self, entrants: int, groups: Iterable[Group]) -> None:
         one, other, points, games = np.array(list(groups), float).reshape(-1, 4).T
         flip = one > other
@@ -57,6 +71,7 @@ class Ratings:
         self._zero = self._zero_point()
         self.elo: list[float] = ((self._best - self._zero @ self._best) * ELO).tolist()
 
+    @_on_one_core()
     def interval(self, entrant: int) -> tuple[float, float]:
         contrast = -self._zero
         contrast[entrant] += 1
@@ -76,14 +91,16 @@ class Ratings:
             ends.append(float(contrast @ (self._best + reach * way) * ELO))
         return ends[0], ends[1]
 
+    @_on_one_core()
     def can_tell_apart(self, one: int, other: int) -> bool:
         """Whether the games reject, at 95%, that the two are equally strong."""
         contrast = np.zeros(self._size)
         contrast[[one, other]] = 1, -1
-        level = self._best.copy()
-        level[[one, other]] = level[[one, other]].mean()
-        rise = self._loss(self._fit(level, contrast)) - self._least_loss
-        return rise > self._allowed_loss(contrast)
+        most = self._least_loss + self._allowed_loss(contrast)
+        path = self._inverse @ contrast
+        level = self._best - path * (contrast @ self._best) / (contrast @ path)
+        # One way to make them equal that the games allow settles it, with no need for the best.
+        return self._loss(level) > most and self._loss(self._fit(level, contrast)) > most
 
     def _zero_point(self) -> Floats:
         sides = np.concatenate([self._one, self._other])
