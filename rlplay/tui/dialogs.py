@@ -1,6 +1,7 @@
 """Small questions and messages. Whatever they are given is shown as text, never as markup."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -26,6 +27,17 @@ class Scroller(VerticalScroll):
         Binding("k", "scroll_up", show=False),
         Binding("j", "scroll_down", show=False),
     ]
+
+
+def typed_path(text: str, is_folder: bool = False) -> Path:
+    """A file or folder that exists. One dragged into a terminal arrives in quotes."""
+    try:
+        path = Path(text.strip("'\"")).expanduser()
+        if path.is_dir() if is_folder else path.is_file():
+            return path
+    except (OSError, RuntimeError) as error:
+        raise RlplayError(f"Cannot open {text[:200]}: {error}") from error
+    raise RlplayError(f"There is no {'folder' if is_folder else 'file'} {text[:200]}.")
 
 
 class Dialog(ModalScreen[T | None]):

@@ -6,10 +6,9 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from rlplay.errors import RlplayError
 from rlplay.playing.kept_games import past_games_path
 from rlplay.rules.checkers.pdn import read_pdn
-from rlplay.tui.dialogs import AskText
+from rlplay.tui.dialogs import AskText, typed_path
 from rlplay.tui.play.choices import Label
 from rlplay.tui.play.offers import Offer, OffersScreen
 
@@ -49,17 +48,6 @@ class Library(OffersScreen):
     def action_ask_for_path(self) -> None:
         def read(text: str | None) -> None:
             if text:
-                self._read(_file_named(text))
+                self._read(typed_path(text))
 
-        self.app.push_screen(AskText("Open a PDN file", "Its path:", check=_file_named), read)
-
-
-def _file_named(text: str) -> Path:
-    """A file dragged into a terminal arrives in quotes."""
-    try:
-        path = Path(text.strip("'\"")).expanduser()
-        if path.is_file():
-            return path
-    except (OSError, RuntimeError) as error:
-        raise RlplayError(f"Cannot open {text[:200]}: {error}") from error
-    raise RlplayError(f"There is no file {text[:200]}.")
+        self.app.push_screen(AskText("Open a PDN file", "Its path:", check=typed_path), read)

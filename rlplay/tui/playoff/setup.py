@@ -22,7 +22,7 @@ from rlplay.errors import RlplayError
 from rlplay.storage.shelf import Listed, Shelf
 from rlplay.tui.base import BaseScreen
 from rlplay.tui.canvas import count
-from rlplay.tui.dialogs import AskText, plain
+from rlplay.tui.dialogs import AskText, plain, typed_path
 from rlplay.tui.play.choices import Choices, Choose, Label
 
 _FORMATS = (
@@ -31,6 +31,7 @@ _FORMATS = (
     "a seeded bracket, with byes",
     "a round robin, then a knockout of the best",
 )
+_folder_named = partial(typed_path, is_folder=True)
 _FEW = 4
 _USUAL = "usual"
 _OPTIONS: dict[str, dict[str, str]] = {  # for each term, what each choice means
@@ -212,13 +213,3 @@ def _earlier_playoffs() -> list[tuple[Path, Label]]:
                 (folder, Label(when, "unfinished: " * is_unfinished + about, is_unfinished))
             )
     return found
-
-
-def _folder_named(text: str) -> Path:
-    """A folder dragged into a terminal arrives in quotes."""
-    try:
-        if (path := Path(text.strip("'\"")).expanduser()).is_dir():
-            return path
-    except (OSError, RuntimeError) as error:
-        raise RlplayError(f"Cannot open {text[:200]}: {error}") from error
-    raise RlplayError(f"There is no folder {text[:200]}.")
