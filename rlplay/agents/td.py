@@ -7,7 +7,7 @@ Q-learning takes a′ to be the best action in s′, and SARSA the one that it w
 λ = 0 only (s, a) is eligible. What a weight w is depends on `Values`: in a table, it is Q itself.
 """
 
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from rlplay.agents.exploration import EpsilonGreedy, decayed
 from rlplay.agents.traces import Trace
@@ -21,7 +21,7 @@ class Values(Protocol):
 
     def q(self, choice: Choice) -> float: ...
 
-    def appraise(self, env: Environment, options: Floats) -> int:
+    def appraise(self, env: Any, options: Floats) -> int:
         """Write what each action in the present state looks worth, and return their number."""
 
     def visit(self, choice: Choice) -> int:

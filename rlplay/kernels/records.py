@@ -23,7 +23,7 @@ class Records(Protocol[T_co]):
     def __len__(self) -> int: ...
 
 
-class _Fields(np.record):
+class _Fields(np.record):  # type: ignore[misc, unused-ignore]
     """NumPy's record looks a field up in Python. Properties are several times faster, which is
     felt wherever kernels run uncompiled, as they do over a user's own agent."""
 
