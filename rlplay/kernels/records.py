@@ -28,8 +28,8 @@ class _Fields(np.record):  # type: ignore[misc, unused-ignore]
     felt wherever kernels run uncompiled, as they do over a user's own agent."""
 
     __getattribute__ = np.void.__getattribute__
-    __getitem__ = np.void.__getitem__  # type: ignore[assignment]
-    __setattr__ = np.void.__setitem__  # type: ignore[assignment]
+    __getitem__ = np.void.__getitem__  # type: ignore[assignment, unused-ignore]
+    __setattr__ = np.void.__setitem__  # type: ignore[assignment, unused-ignore]
 
 
 class Record:
