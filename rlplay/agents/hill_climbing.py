@@ -17,6 +17,8 @@ AS_IS, UP, DOWN = range(3)
 _DIRECTIONS = (0.0, 1.0, -1.0)
 # Each pass through the features scales the nudge: large ones leave plateaus, small ones refine.
 _NUDGE_SCALES = (1.0, 0.25, 2.0, 0.5)
+# As the gains shrink, a short trial would keep nudges that were only lucky.
+_PASSES_TO_LENGTHEN, _LONGEST_TRIAL = 16, 20
 
 
 class Method(Record):
@@ -90,7 +92,8 @@ class HillClimber(NamedTuple):
         while not self.enabled[now.feature]:
             self.next_feature()
         now.nudge = self.method.nudge * _NUDGE_SCALES[now.passes % len(_NUDGE_SCALES)]
-        now.trial, now.first_hand = self.method.trial, 2 * episode
+        now.trial = self.method.trial * min(1 + now.passes // _PASSES_TO_LENGTHEN, _LONGEST_TRIAL)
+        now.first_hand = 2 * episode
         for candidate in range(3):
             self.returns[candidate] = 0.0
 

@@ -19,7 +19,13 @@ from rlplay.text import number
 
 NUDGE = Number("nudge", "How far a weight is nudged, times ¼ to 2.", 0.2, True, high=1e6)
 TRIAL = Number(
-    "trial", "Episodes that each nudge is judged on.", 30, True, low=1, high=1e6, whole=True
+    "trial",
+    "Episodes that each nudge is judged on, at first.",
+    30,
+    True,
+    low=1,
+    high=1e6,
+    whole=True,
 )
 HORIZON = Number("horizon", "The most steps in an episode.", 100, low=1, high=1e12, whole=True)
 START = SaveName(

@@ -28,7 +28,7 @@ def test_the_features_of_a_move_by_hand():
 @pytest.mark.parametrize("game", ["book", "robomouse"])
 def test_default_settings_play_well(game, agent):
     for seed in range(3):
-        assert rlplay.train(game, agent, steps=400_000, seed=seed).measure().score >= 0.9
+        assert rlplay.train(game, agent, steps=2_000_000, seed=seed).measure().score >= 0.9
 
 
 def test_a_nudge_that_changes_no_move_earns_exactly_the_same_because_the_luck_is_the_same():
