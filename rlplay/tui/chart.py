@@ -48,6 +48,8 @@ def draw_chart(chart: Chart, width: int, height: int, pens: Pens) -> list[Line]:
 
     def label(value: float) -> str:
         text = f"{value:.0%}" if chart.shares else brief(value, _MARGIN - 1)
+        if 0 < abs(value) < 1e-3:
+            text = f"{value:+.0e}".replace("e-0", "e-").replace("-", "−")
         return text.removeprefix("+") if low >= 0 else text
 
     entries = [

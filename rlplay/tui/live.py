@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
@@ -27,6 +28,7 @@ _FOLLOWABLE = 100  # steps a second
 # How much of the training thread's time each costly part of a snapshot may take.
 _SHARE_WALKING, _SHARE_RACING = 0.1, 0.007
 _HEAD_START_SECONDS = 0.0015
+_COURTESY_SECONDS = 0.025
 _NOTCHES = 20  # along the scrub bar
 
 
@@ -75,7 +77,7 @@ class LiveScreen(BaseScreen):
         self._finished = False
         self._before_turbo = self.speed if self.speed != TURBO else SPEEDS[3]
         self._latest: tuple[Snapshot, ...] = ()
-        self._frame_coming = False
+        self._frame_coming, self._share = False, 1.0
         self._sights: list[Sight] = []
 
     def on_mount(self) -> None:
@@ -124,6 +126,9 @@ class LiveScreen(BaseScreen):
         self._finished = all(each.timeline.run.learner.finished() for each in self.observers)
         moving = self.trainer.speed and not self._finished
         share = _SHARE_RACING if self.racing else _SHARE_WALKING if moving else 1.0
+        if self._share == _SHARE_RACING != share:
+            time.sleep(_COURTESY_SECONDS)  # the screen answers the key before this takes the GIL
+        self._share = share
         self._latest = tuple(observer.snapshot(share) for observer in self.observers)
         if not self._frame_coming:  # a screen that is behind skips frames
             self._frame_coming = True
