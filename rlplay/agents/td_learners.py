@@ -100,6 +100,11 @@ class TdLearner(FeatureLearner):
             steps = min(steps, after) if early else steps
         super().advance(progress, steps, episodes)
 
+    def world_changed(self) -> None:
+        assert isinstance(self.footing, WorldFooting)
+        if halved_after := self.settings["alpha_decay"]:
+            self.footing.cap_counts(halved_after)  # or α may have fallen too far for it to adapt
+
     def is_sound(self, playing: bool) -> bool:
         trace, last = self.agent.trace, self.agent.last
         choices = [trace.choice_at(place) for place in range(trace.now.length)]

@@ -64,6 +64,16 @@ def test_a_change_in_the_past_replaces_what_came_after():
     assert fingerprint(timeline.run) == fingerprint(straight)
 
 
+@pytest.mark.parametrize("agent", ["q-learning", "passive-td"])
+def test_an_agent_long_set_in_its_ways_still_adapts_to_an_edit(agent):
+    run = new(agent=agent)
+    run.advance(3_000_000)
+    run.change_world(with_cell(run.game, 3, Cell.EXIT, 5.0))
+    before = run.measure().error
+    run.advance(20_000)
+    assert run.measure().error < before / 3
+
+
 def test_going_back_in_checkers_takes_the_strength_back_too():
     timeline, straight = Timeline(new("checkers", "approx-q")), new("checkers", "approx-q")
     forward(timeline, 1100)

@@ -88,6 +88,12 @@ class WorldFooting(Footing):
         if isinstance(self.values, QTable):
             self.bonus = self.values.rates.bonus = settings["bonus"]
 
+    def cap_counts(self, most: int) -> None:
+        if isinstance(self.values, QTable):
+            np.minimum(self.values.visits, most, out=self.values.visits)
+        else:
+            self.values.now.updates = min(self.values.now.updates, most)
+
     def q_table(self, weights: Floats) -> Floats:
         if isinstance(self.values, QTable):
             return weights

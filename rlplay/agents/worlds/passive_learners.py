@@ -45,6 +45,7 @@ VISITS = OneOf(
 )
 LONGEST_DIARY = 100_000  # steps
 _ROWS = 32
+_DOUBTED_SAMPLES = 20
 
 
 class PassiveLearner(Learner):
@@ -73,6 +74,10 @@ class PassiveLearner(Learner):
         if self.settings["policy"] == "optimal" and self._policy_gamma != self.settings["gamma"]:
             self._policy_gamma = self.settings["gamma"]
             self.policy.chances[:] = chosen_policy(self.game, self.settings, {})
+
+    def world_changed(self) -> None:
+        """Old samples must not outweigh the new ones for ever."""
+        np.minimum(self.samples, _DOUBTED_SAMPLES, out=self.samples)
 
     def fixed_policy(self) -> Floats:
         return self.policy.chances
