@@ -97,7 +97,7 @@ STARTS = [*SCREENS, *(place.title for place in PLACES if place.title not in SCRE
 
 async def wander(start, seed, moves):
     luck = random.Random(seed)
-    rlplay.save(trained("robomouse", "td-lambda", 500), "mouse")
+    rlplay.save(trained("robomouse", "td-lambda", 500), "vole")
     rlplay.save(trained("robomouse", "q-learning", 500), "rat")
     async with opened(SCREENS.get(start, SCREENS["home"])) as pilot:
         app = pilot.app
