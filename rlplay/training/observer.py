@@ -108,8 +108,10 @@ class Observer:
                 return result  # type: ignore[no-any-return]
         used = time.thread_time()
         result = work()
-        # Waiting for another thread is no sign that the work is costly.
-        self._kept[work.__name__] = moment, time.perf_counter(), time.thread_time() - used, result
+        ended = time.perf_counter()
+        # The wall clock counts waiting for other threads, and on Windows the other is coarse.
+        cost = min(ended - started, time.thread_time() - used)
+        self._kept[work.__name__] = moment, ended, cost, result
         return result
 
     def _panels(self) -> list[Panel]:
