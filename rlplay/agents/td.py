@@ -102,14 +102,10 @@ class TemporalDifference(NamedTuple):
         trace.fade(0.0 if explored and not rates.on_policy else rates.fade * last.side)
         trace.mark(step.choice, decayed(1.0, values.visit(step.choice), rates.alpha_decay))
 
-        future, next_action = 0.0, NO_ACTION
+        future, last.next_action = 0.0, NO_ACTION
         if not step.terminated:
             self.look(env)
-            if rates.on_policy:
-                next_action = explorer.pick() if env.dictated() == NO_ACTION else env.dictated()
-                future = explorer.options[next_action]
-            else:
-                future = explorer.best_value()
+            future = self.future_value(env)
 
         q = values.q(step.choice)
         error = step.reward + rates.gamma * step.side * future - q
@@ -118,9 +114,16 @@ class TemporalDifference(NamedTuple):
         last.first, last.second, last.third = step.choice
         last.q, last.reward, last.future, last.error = q, step.reward, future, error
         last.alpha, last.gamma, last.side = rates.alpha, rates.gamma, step.side
-        last.terminated, last.truncated = step.terminated, step.truncated
-        last.explored, last.next_action = explored, next_action
+        last.terminated, last.truncated, last.explored = step.terminated, step.truncated, explored
         return error
+
+    def future_value(self, env: Environment) -> float:
+        """Q(s′, a′). For Q-learning a′ is the best action; SARSA picks it now, and will take it."""
+        explorer, last = self.explorer, self.last
+        if not self.rates.on_policy:
+            return explorer.best_value()
+        last.next_action = explorer.pick() if env.dictated() == NO_ACTION else env.dictated()
+        return float(explorer.options[last.next_action])
 
     def credit(self, error: float) -> None:
         """w ← w + α · δ · e"""

@@ -10,12 +10,7 @@ from rlplay.agents.exploration import new_epsilon_greedy
 from rlplay.agents.footing import Footing
 from rlplay.agents.learner import Eligible, Loans, Panel
 from rlplay.agents.loop import Progress
-from rlplay.agents.settings import (
-    LAMBDA,
-    OneOf,
-    Setting,
-    Settings,
-)
+from rlplay.agents.settings import LAMBDA, OneOf, Setting, Settings
 from rlplay.agents.td import Rates, TemporalDifference, Update
 from rlplay.agents.traces import STYLES, new_trace
 from rlplay.agents.worlds.features import FeatureLearner
@@ -49,6 +44,7 @@ def fade_of(settings: Settings) -> float:
 
 class TdLearner(FeatureLearner):
     fixed: ClassVar[Settings] = {"values": "table", "method": "watkins", "lambda": 0.0}
+    rule: ClassVar[type[TemporalDifference]] = TemporalDifference
     agent: TemporalDifference
 
     def __init__(self, game: Game, settings: Settings, seed: int, loans: Loans) -> None:
@@ -60,7 +56,7 @@ class TdLearner(FeatureLearner):
             else CheckersFooting(game, store, settings, seed, loans, self.board_features())
         )
         self.env = self.footing.env
-        self.agent = TemporalDifference(
+        self.agent = self.rule(
             self.footing.values,
             new_trace(settings.get("traces", "replacing"), self.footing.trace_capacity),
             new_epsilon_greedy(self.footing.max_actions, seed),
@@ -78,11 +74,8 @@ class TdLearner(FeatureLearner):
         return world_td_settings(game, chosen, features, on_policy)
 
     def retune(self) -> None:
-        settings, rates, explorer = (
-            self.fixed | self.settings,
-            self.agent.rates,
-            self.agent.explorer,
-        )
+        settings = self.fixed | self.settings
+        rates, explorer = self.agent.rates, self.agent.explorer
         rates.alpha, rates.alpha_decay = settings["alpha"], settings["alpha_decay"]
         rates.gamma, rates.on_policy = settings["gamma"], settings["method"] == "sarsa"
         # A search's value already holds what later errors would pass back along the trace.
@@ -127,7 +120,11 @@ class TdLearner(FeatureLearner):
         return td_working.rates_now(self.agent)
 
     def explain(self, most: int = 8) -> list[str]:
-        return td_working.written_out(self.agent, self.footing, most)
+        return td_working.written_out(self.agent, self.footing, self.future_in_symbols(), most)
+
+    def future_in_symbols(self) -> str:
+        """How the rule's `future_value` is written."""
+        return "Q(s′,a′)" if self.agent.rates.on_policy else "max Q(s′)"
 
     def eligible(self, most: int = 64) -> list[Eligible]:
         return td_working.strongest(self.agent.trace, self.footing.name_of, most)

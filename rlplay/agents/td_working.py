@@ -34,11 +34,11 @@ def rates_now(agent: TemporalDifference) -> dict[str, float]:
 
 
 @np.errstate(over="ignore")  # looking up a position hashes it, which wraps round on purpose
-def written_out(agent: TemporalDifference, footing: Footing, most: int) -> list[str]:
+def written_out(agent: TemporalDifference, footing: Footing, future: str, most: int) -> list[str]:
     if agent.trace.now.length == 0:
         return []
     changes = (_feature_changes if footing.features else _entry_changes)(agent, footing, most)
-    return [_error(agent, footing), *changes]
+    return [_error(agent, footing, future), *changes]
 
 
 def product(alpha: float, error: float, amount: float) -> str:
@@ -46,7 +46,7 @@ def product(alpha: float, error: float, amount: float) -> str:
     return f"{number(alpha)} × {term(error)} × {term(amount)} = {result}"
 
 
-def _error(agent: TemporalDifference, footing: Footing) -> str:
+def _error(agent: TemporalDifference, footing: Footing, future: str) -> str:
     last = agent.last
     q = f"Q({footing.name_of((last.first, last.second, last.third))})"
     notes = ["the end"] * bool(last.terminated) + ["out of time"] * bool(last.truncated)
@@ -54,13 +54,12 @@ def _error(agent: TemporalDifference, footing: Footing) -> str:
         symbols, numbers = "r", number(last.reward)
     else:
         sign = "+" if last.side > 0 else "−"
-        ahead = "Q(s′,a′)" if agent.rates.on_policy else "max Q(s′)"
         if bonus := footing.bonus:
-            ahead = ahead.replace("Q(s′", "f(s′")
+            future = future.replace("Q(s′", "f(s′")
             notes.append(f"f = Q + {bonus:g}/(n + 1)")
         if (depth := footing.search_depth()) > 1:
             notes.append(f"max Q by a {depth}-ply search")
-        symbols = f"r {sign} γ·{ahead}"
+        symbols = f"r {sign} γ·{future}"
         numbers = f"{number(last.reward)} {sign} {number(last.gamma)} × {term(last.future)}"
     if last.explored:
         notes.append(
