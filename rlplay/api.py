@@ -4,27 +4,22 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from rlplay.agents.checkers.judge import as_loan
 from rlplay.agents.checkers.player import Budget, Player
-from rlplay.agents.learner import Learner, Loans
+from rlplay.agents.learner import Learner
 from rlplay.agents.own.loading import file_of, learner_for, load_agent, use_code
 from rlplay.agents.registry import AGENTS, AS_TYPED, find_agent, is_own, settle
-from rlplay.agents.settings import SaveName, Settings, SomeOf
 from rlplay.arena.comparing.comparison import Comparison, conduct
 from rlplay.arena.comparing.study import Contender, Study, marks_for, variations
 from rlplay.arena.playoff import Playoff
 from rlplay.arena.standings import Standings
 from rlplay.errors import RlplayError
-from rlplay.kernels.state import Arrays
 from rlplay.rules.catalog import load_game
 from rlplay.rules.checkers.game import CheckersGame
 from rlplay.rules.checkers.position import Position
 from rlplay.rules.games import Game, World
 from rlplay.rules.gym_games import from_gymnasium
 from rlplay.rules.recording import Recording
-from rlplay.storage.policies import find_policy
+from rlplay.storage.loans import loans_for
 from rlplay.storage.shelf import Shelf
 from rlplay.training.replay import Replay
 from rlplay.training.run import Run
@@ -64,10 +59,10 @@ def new_run(
     saves: str | Path | None = None,
 ) -> Run:
     """An agent that has not learned yet. A setting that names a save looks for it in `saves`."""
-    game = load_game(game) if isinstance(game, str | Path) else game
+    game = _game(game)
     learner = _learner(agent)
     settled = settle(learner, game, settings or {})
-    return Run(game, learner, settled, seed, _loans(game, learner, settled, saves))
+    return Run(game, learner, settled, seed, loans_for(game, learner, settled, Shelf(saves)))
 
 
 def train(
@@ -103,10 +98,10 @@ def solve(
     planner, chosen = find_method(method), {**(settings or {}), **more_settings}
     if sweeps is not None:
         return solve_by_sweeps(new_run(game, planner, chosen, seed=0), sweeps)
-    world = load_game(game) if isinstance(game, str | Path) else game
+    world = _game(game)
     settled = settle(planner, world, chosen)
     assert isinstance(world, World)
-    return solve_exactly(world, planner, settled, _loans(world, planner, settled, None))
+    return solve_exactly(world, planner, settled, loans_for(world, planner, settled, Shelf()))
 
 
 def new_replay(
@@ -178,7 +173,7 @@ def new_study(
     episodes: int | None,
 ) -> Study:
     """A comparison that has been checked, but not yet run."""
-    game = load_game(game) if isinstance(game, str | Path) else game
+    game = _game(game)
     entries = (entry if isinstance(entry, tuple) else (entry, {}) for entry in agents)
     contenders = []
     for label, learner, chosen in variations(game, [(_learner(a), s) for a, s in entries], common):
@@ -188,32 +183,13 @@ def new_study(
     return Study(game, contenders, range(seed, seed + seeds), *marks_for(game, steps, episodes))
 
 
+def _game(game: str | Path | Game) -> Game:
+    return load_game(game) if isinstance(game, str | Path) else game
+
+
 def _learner(agent: str | Path | type) -> type[Learner]:
     """A built-in agent's name, a Python file's, or a class of the user's."""
     if isinstance(agent, type):
         return agent if issubclass(agent, Learner) else learner_for(agent)
     is_new = is_own(str(agent)) and agent not in AS_TYPED and str(agent).lower() not in AGENTS
     return load_agent(str(agent)) if is_new else find_agent(str(agent))
-
-
-def _loans(
-    game: Game, learner: type[Learner], settled: Settings, saves: str | Path | None
-) -> Loans:
-    return {
-        setting.name: _borrow(game, setting, settled[setting.name], saves)
-        for setting in learner.declare(game, settled)
-        if isinstance(setting, SaveName) and settled[setting.name] not in setting.options
-    }
-
-
-def _borrow(game: Game, setting: SaveName, name: str, saves: str | Path | None) -> Arrays:
-    """A copy of what `setting` needs, so that the borrower's save stands alone."""
-    if setting.borrows == "policy":
-        assert isinstance(game, World)
-        return {"actions": find_policy(game, name, Shelf(saves))}
-    lender = load(name, saves=saves)
-    if setting.borrows == "judge":
-        return as_loan(lender.learner.judge())
-    weights = lender.learner.feature_weights()
-    names = next((s.options for s in lender.declared if isinstance(s, SomeOf)), ())
-    return {"feature_weights": np.array([weights.get(name, 0.0) for name in names])}

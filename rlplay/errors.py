@@ -16,3 +16,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> RlplayError:
     else:
         advice = f" Choose from: {', '.join(names[:30])}." if names else ""
     return RlplayError(f"There is no {kind} called {name[:80]!r}.{advice}")
+
+
+def cannot(verb: str, path: object, error: Exception) -> RlplayError:
+    """The error for a file that the system would not let us use."""
+    return RlplayError(f"Cannot {verb} {path}: {getattr(error, 'strerror', None) or error}.")

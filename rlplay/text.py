@@ -1,6 +1,15 @@
 """Numbers and users' text, made fit to print."""
 
+import io
 import math
+import sys
+
+
+def print_in_utf8() -> None:
+    """On Windows, a pipe would otherwise take a code page that has no α or →."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def printable(text: str) -> str:

@@ -3,8 +3,7 @@
 from typing import Any
 
 from rlplay.agents.learner import Learner
-from rlplay.folders import BUILT_IN_GAMES
-from rlplay.rules.catalog import load_game
+from rlplay.rules.catalog import built_in_game
 
 _EXAMPLES = {"grid": "book", "checkers": "checkers"}
 
@@ -13,7 +12,7 @@ def describe_settings(learner: type[Learner]) -> list[dict[str, Any]]:
     """Name, help and range, with the default under `grid` and `checkers` where it applies."""
     described: dict[str, dict[str, Any]] = {}
     for kind, name in _EXAMPLES.items():
-        game = load_game(BUILT_IN_GAMES / f"{name}.toml")
+        game = built_in_game(name)
         if learner.objection(game):
             continue
         suggested = game.suggested.get(learner.name, {})

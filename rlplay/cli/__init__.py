@@ -1,6 +1,5 @@
 """The command line. Commands import what they need as they run, so that `--help` is instant."""
 
-import io
 import os
 import sys
 from pathlib import Path
@@ -27,7 +26,7 @@ from rlplay.cli import (
     watching,
 )
 from rlplay.errors import RlplayError, unknown
-from rlplay.text import printable
+from rlplay.text import print_in_utf8, printable
 
 app = App(
     name="rlplay",
@@ -84,9 +83,7 @@ def _launch(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    print_in_utf8()
     try:
         app.meta(arguments)
     except RlplayError as error:

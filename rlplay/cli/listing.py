@@ -22,8 +22,8 @@ def list_everything(
     from rlplay.rules.catalog import list_games
     from rlplay.storage.shelf import Shelf
 
-    if agent and not as_json:
-        learner = find_agent(agent)
+    learner = find_agent(agent) if agent else None
+    if learner and not as_json:
         keys = "name", "grid", "checkers", "help", "allowed"
         rows = ([setting.get(key, "") for key in keys] for setting in describe_settings(learner))
         print_table(
@@ -34,7 +34,9 @@ def list_everything(
     games, game_problems = list_games()
     saves, save_problems = Shelf().listing()
     problems = [str(problem) for problem in (*game_problems, *save_problems)]
-    agents = {name: describe_settings(learner) for name, learner in AGENTS.items()}
+    agents = {
+        name: describe_settings(each) for name, each in AGENTS.items() if learner in (None, each)
+    }
     for problem in problems:
         warn(problem)
     if as_json:

@@ -10,6 +10,7 @@ from rlplay.text import number, printable
 if TYPE_CHECKING:
     from rlplay.training.tables import Tables
 
+EXIT_INTERRUPTED = 130
 _WIDEST_MAP, _LONGEST_TABLE = 24, 60
 
 

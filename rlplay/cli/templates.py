@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from rlplay.cli.output import say
-from rlplay.errors import RlplayError
+from rlplay.errors import cannot
 from rlplay.folders import PACKAGE, USER_GAMES
 from rlplay.text import printable
 
@@ -41,6 +41,6 @@ def new(
         with path.open("x", encoding="utf-8") as file:
             file.write(text.replace("FILE", in_comment))
     except OSError as error:
-        raise RlplayError(f"Cannot write {path}: {error.strerror}.") from error
-    target = shlex.quote(str(path.parent if kind == "submission" else path))
+        raise cannot("write", path, error) from error
+    target = shlex.quote((path.parent if kind == "submission" else path).as_posix())
     say(f"Wrote {path}. Next: rlplay {command.replace('FILE', target)}")

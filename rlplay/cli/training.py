@@ -1,6 +1,5 @@
 """`rlplay train` and `rlplay resume`."""
 
-import os
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,7 +15,7 @@ from rlplay.cli.options import (
     Seed,
     parse_assignments,
 )
-from rlplay.cli.output import print_json, say, warn
+from rlplay.cli.output import EXIT_INTERRUPTED, print_json, say, warn
 from rlplay.errors import RlplayError
 
 if TYPE_CHECKING:
@@ -36,7 +35,6 @@ Cores = Annotated[
 NewName = Annotated[str | None, Parameter(name="--save", help="Save under this new name.")]
 NoSave = Annotated[bool, Parameter(help="Throw the training away afterwards.")]
 Author = Annotated[str | None, Parameter(help="Your name, for the save's card in a playoff.")]
-_EXIT_INTERRUPTED = 130
 
 
 def train(
@@ -89,7 +87,10 @@ def resume(
 
 def _count_of(cores: str) -> int:
     if cores.lower() == "all":
-        return os.cpu_count() or 1
+        from rlplay.arena.workers import cores as usable_cores
+        from rlplay.training.run import MAX_CORES
+
+        return min(usable_cores(), MAX_CORES)
     if not cores.isdecimal() or len(cores) > 9:
         raise RlplayError(f"--cores takes a number or all, not {cores[:40]!r}.")
     return int(cores)
@@ -142,4 +143,4 @@ def _train(
         say(f"Saved to {path}" if path else "Not saved.")
     if stop.is_set():
         warn("Stopped early.")
-        sys.exit(_EXIT_INTERRUPTED)
+        sys.exit(EXIT_INTERRUPTED)

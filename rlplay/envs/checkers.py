@@ -9,7 +9,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
 from rlplay.rules.checkers.game import CheckersGame
-from rlplay.rules.checkers.pieces import Colour, Piece
+from rlplay.rules.checkers.pieces import Colour, Piece, place_of, square_in
 from rlplay.rules.checkers.position import START, IllegalMoveError, Move, Position
 
 ACTIONS = 32 * 4
@@ -21,12 +21,6 @@ def env(fen: str | None = None, render_mode: str | None = None) -> Any:
     """Wrapped as PettingZoo's own board games are: an illegal action loses."""
     game = wrappers.TerminateIllegalWrapper(CheckersEnv(fen, render_mode), illegal_reward=-1)
     return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(game))
-
-
-def _place(square: int, viewer: Colour) -> tuple[int, int]:
-    """Row and column, with the viewer's own side at the top: Black sees square 1 at (0, 1)."""
-    row, along = divmod(square - 1 if viewer is Colour.BLACK else 32 - square, 4)
-    return row, 2 * along + 1 - row % 2
 
 
 class CheckersEnv(AECEnv):  # type: ignore[misc]
@@ -78,7 +72,7 @@ class CheckersEnv(AECEnv):  # type: ignore[misc]
 
     def actions_of(self, move: Move) -> list[int]:
         """The hops that make up a move of the side whose turn it is."""
-        places = (_place(square, self._position.turn) for square in move.path)
+        places = (place_of(square, self._position.turn is Colour.BLACK) for square in move.path)
         return [
             4 * (4 * row + column // 2) + 2 * (to_row < row) + (to_column > column)
             for (row, column), (to_row, to_column) in pairwise(places)
@@ -105,10 +99,11 @@ class CheckersEnv(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         viewer, (pieces, jumper) = _PLAYERS[agent], self._pieces()
         planes, mask = np.zeros((8, 8, PLANES), np.int8), np.zeros(ACTIONS, np.int8)
+        is_black = viewer is Colour.BLACK  # each sees its own side at the top
         for square, piece in pieces.items():
-            planes[*_place(square, viewer), 2 * (piece.colour is not viewer) + piece.king] = 1
+            planes[*place_of(square, is_black), 2 * (piece.colour is not viewer) + piece.king] = 1
         if jumper:
-            planes[*_place(jumper, viewer), PLANES - 1] = 1
+            planes[*place_of(jumper, is_black), PLANES - 1] = 1
         if viewer is self._position.turn:
             mask[[hops[self._hops] for hops in self._open.values()]] = 1
         return {"observation": planes, "action_mask": mask}
@@ -119,7 +114,7 @@ class CheckersEnv(AECEnv):  # type: ignore[misc]
             return None
         rows = [["."] * 8 for _ in range(8)]
         for square, piece in self._pieces()[0].items():
-            row, column = _place(square, Colour.BLACK)
+            row, column = place_of(square, black_on_top=True)
             letter = piece.colour.value[0]
             rows[row][column] = letter if piece.king else letter.lower()
         return "".join(" ".join(row) + "\n" for row in rows)
@@ -138,8 +133,8 @@ class CheckersEnv(AECEnv):  # type: ignore[misc]
         if not self._hops:
             return self._position.pieces, None
         path = next(iter(self._open)).path[: self._hops + 1]
-        places = np.array([_place(square, Colour.BLACK) for square in path])
-        jumped = {4 * row + column // 2 + 1 for row, column in (places[:-1] + places[1:]) // 2}
+        places = np.array([place_of(square, True) for square in path])
+        jumped = {square_in(row, column, True) for row, column in (places[:-1] + places[1:]) // 2}
         pieces = {at: piece for at, piece in self._position.pieces.items() if at not in jumped}
         pieces[path[-1]] = pieces.pop(path[0])
         return pieces, path[-1]

@@ -3,7 +3,6 @@
 import secrets
 
 from rlplay.agents.checkers.judge import frozen
-from rlplay.agents.settings import SomeOf
 from rlplay.playing.analyst import Analyst
 from rlplay.rules.checkers.position import Position
 from rlplay.rules.games import Checkers
@@ -14,8 +13,7 @@ from rlplay.training.starts import sample_start
 def as_it_is_now(run: Run, name: str) -> Analyst:
     """Whatever the run learns later does not reach it."""
     judge = frozen(run.learner.judge())
-    features = next((s.options for s in run.declared if isinstance(s, SomeOf)), ())
-    return Analyst(name, lambda: judge, features=features)
+    return Analyst(name, lambda: judge, features=run.feature_names)
 
 
 def usual_start(run: Run) -> Position:

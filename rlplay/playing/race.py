@@ -1,21 +1,14 @@
 """A person and an agent go through the same world, step for step, with the same luck."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from rlplay.rules.grid import Cell, Grid
-from rlplay.rules.mdp import Walk, new_walk
+from rlplay.rules.mdp import Stride, Walk, new_walk
 from rlplay.training.run import Run
 
 _FEWEST_STEPS = 200  # allowed before a runner is called lost
-
-
-class Stride(NamedTuple):
-    state: int
-    action: int
-    reward: float
 
 
 @dataclass

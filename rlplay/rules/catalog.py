@@ -11,6 +11,7 @@ from rlplay.rules.games import Game
 from rlplay.rules.gym_games import GYM_PREFIX, load_gym
 from rlplay.rules.maps import MAX_SIDE
 from rlplay.rules.toml_source import MAX_CHARACTERS
+from rlplay.text_files import read_text
 
 SUFFIX = ".toml"
 # Menus list these first, then the other built-in games, then the user's.
@@ -42,9 +43,15 @@ def load_game(name: str | Path) -> Game:
     if str(name) in paths:
         return _read(paths[str(name)], str(name))
     for path in (Path(name), USER_GAMES / name):
-        if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
-            return _read(path, str(path))
+        if os.path.isfile(path):  # noqa: PTH113
+            return _read(path, path.as_posix())  # which no shell needs quoted
     raise unknown("game", str(name), paths)
+
+
+def built_in_game(name: str) -> Game:
+    """A user's game of the same name does not stand in for it."""
+    path = BUILT_IN_GAMES / (name + SUFFIX)
+    return _read(path, name if game_paths()[name] == path else path.as_posix())
 
 
 def list_games() -> tuple[list[Game], list[RlplayError]]:
@@ -58,19 +65,8 @@ def list_games() -> tuple[list[Game], list[RlplayError]]:
     return games, problems
 
 
-def read_text(path: Path) -> str:
-    """A game file, or a map of arrows. One that is too long is read only just past the limit."""
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            return file.read(MAX_CHARACTERS + 1)
-    except OSError as error:
-        raise RlplayError(f"Cannot read {path}: {error.strerror}.") from error
-    except UnicodeError as error:
-        raise RlplayError(f"Cannot read {path}: it is not UTF-8 text. Save it as UTF-8.") from error
-
-
 def _read(path: Path, address: str) -> Game:
-    return parse_game(read_text(path), path.stem, address, str(path))
+    return parse_game(read_text(path, MAX_CHARACTERS), path.stem, address, str(path))
 
 
 def _maze(name: str) -> Game:

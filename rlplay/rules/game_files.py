@@ -12,7 +12,8 @@ from rlplay.rules.grid import Grid, GridError, Teleport
 from rlplay.rules.listed import read_listed
 from rlplay.rules.maps import MAX_SIDE, read_map
 from rlplay.rules.mazes import dig_maze
-from rlplay.rules.toml_source import LARGEST_REWARD, Source
+from rlplay.rules.numerals import LARGEST_REWARD
+from rlplay.rules.toml_source import Source
 
 Fraction = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Reward = Annotated[float, msgspec.Meta(ge=-LARGEST_REWARD, le=LARGEST_REWARD)]

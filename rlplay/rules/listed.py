@@ -11,7 +11,8 @@ import numpy as np
 
 from rlplay.errors import unknown
 from rlplay.rules.mdp import Mdp
-from rlplay.rules.toml_source import MINUS_SIGNS, NUMBER, Line, Source, reward_from
+from rlplay.rules.numerals import MINUS_SIGNS, fraction_from, reward_from
+from rlplay.rules.toml_source import Line, Source
 
 MAX_TRANSITIONS, MAX_STATES, MAX_ACTIONS, MAX_NAME = 100_000, 20_000, 64, 60
 COLUMNS = ("state", "action", "next_state", "probability", "reward")
@@ -141,9 +142,7 @@ def _words(source: Source, line: Line) -> list[str]:
 
 
 def _probability_from(word: str) -> float:
-    top, _, bottom = word.replace("%", "/100").partition("/")
-    if NUMBER.fullmatch(top) and NUMBER.fullmatch(bottom or "1") and float(bottom or 1):
-        probability = float(top) / float(bottom or 1)
-        if 0 <= probability <= 1:
-            return probability
+    probability = fraction_from(word.replace("%", "/100"))
+    if probability is not None and 0 <= probability <= 1:
+        return probability
     raise ValueError(f"{word[:20]!r} is not a probability, such as 0.25, 1/4 or 25%")

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from rlplay.kernels.records import Floats
 from rlplay.rules.grid import Cell, Grid
-from rlplay.rules.toml_source import MINUS_SIGNS, NUMBER, Line, Source, reward_from
+from rlplay.rules.numerals import MINUS_SIGNS, NUMBER, reward_from
+from rlplay.rules.toml_source import Line, Source
 
 MAX_SIDE = 1000
 _SYMBOLS = {".": Cell.OPEN, "S": Cell.START, "#": Cell.WALL, "C": Cell.CLIFF}

@@ -38,6 +38,14 @@ def outcomes_of(mdp: Mdp, state: int, action: int) -> list[tuple[int, float, flo
     return [(there, chance, paid / chance) for there, (chance, paid) in sums.items() if chance]
 
 
+class Stride(NamedTuple):
+    """One step of an episode, as it is kept for showing."""
+
+    state: int
+    action: int
+    reward: float
+
+
 class Whereabouts(Record):
     state: int
     age: int  # steps so far in this episode

@@ -9,7 +9,8 @@ from itertools import islice
 from pathlib import Path
 
 from rlplay.errors import RlplayError
-from rlplay.rules.toml_source import MINUS_SIGNS, NUMBER
+from rlplay.rules.numerals import MINUS_SIGNS, fraction_from
+from rlplay.text_files import read_text
 
 MAX_BYTES, MAX_ROWS, MAX_NUMBER = 2**25, 500_000, 1e9
 _TITLE_ROWS = 50
@@ -36,10 +37,9 @@ class SheetRow:
         word = typed.translate(_NARROWED).translate(MINUS_SIGNS).replace(" ", "")
         if _GROUPED.fullmatch(word):
             raise self.error(f"the comma in {typed} could mark thousands or decimals; leave it out")
-        top, _, bottom = word.replace(",", ".").partition("/")
-        if not (NUMBER.fullmatch(top) and NUMBER.fullmatch(bottom or "1") and float(bottom or 1)):
+        if (value := fraction_from(word.replace(",", "."))) is None:
             raise self.error(f"the {column} must be a number, not {typed[:30]!r}")
-        if not abs(value := float(top) / float(bottom or 1)) <= MAX_NUMBER:
+        if not abs(value) <= MAX_NUMBER:
             raise self.error(f"the {column} must be within ±{MAX_NUMBER:,.0f}")
         return value
 
@@ -65,15 +65,7 @@ def read_sheet(
 
 
 def _text_of(path: Path) -> str:
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_BYTES + 1)
-    except UnicodeError:
-        raise RlplayError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from None
-    except (OSError, ValueError) as error:
-        raise RlplayError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
-    if "\0" in text:
-        raise RlplayError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.")
+    text = read_text(path, MAX_BYTES)
     if len(text) > MAX_BYTES or text.count("\n") > MAX_ROWS + _TITLE_ROWS:
         raise RlplayError(
             f"{path} is over the limit of {MAX_ROWS:,} rows or {MAX_BYTES >> 20} MiB."

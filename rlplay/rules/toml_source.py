@@ -10,9 +10,6 @@ from rlplay.errors import RlplayError
 
 MAX_CHARACTERS, MAX_LINES = 6_000_000, 200_000
 MAX_OTHER_CHARACTERS = 250_000  # besides the map or the transitions
-LARGEST_REWARD = 1e9
-MINUS_SIGNS = str.maketrans("−–—‐‑", "-----")
-NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _MINUS_IN_A_VALUE = re.compile(r"([=\[,] ?)[−–](?=[0-9])")
 _TABLE_OPENS = re.compile(r"""^[ \t]*(map|transitions)[ \t]*=[ \t]*("{3}|'{3})""", re.M | re.I)
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
@@ -91,12 +88,3 @@ class Source:
         spelling = re.escape(key).replace("_", "[_-]")
         found = re.search(rf"^[ \t\[\"']*({spelling})[\"' \t]*[=\].]", self.text, re.M | re.I)
         return found.start(1) if found else 0
-
-
-def reward_from(word: str) -> float:
-    """Raises ValueError, with the reason, unless `word` is a number of a usable size."""
-    if not NUMBER.fullmatch(word):
-        raise ValueError(f"{word[:20]!r} is not a number")
-    if abs(float(word)) > LARGEST_REWARD:
-        raise ValueError(f"a reward can be at most {LARGEST_REWARD:,.0f} either side of 0")
-    return float(word)

@@ -7,7 +7,7 @@ from pathlib import Path
 from rlplay.storage.shelf import Shelf
 from rlplay.training.run import Run
 
-# Ctrl-C, `kill`, and a closed terminal on Unix and on Windows.
+# Ctrl-C, `kill`, a closed terminal, and Windows' Ctrl-Break: those that this system has.
 STOP_SIGNALS = [
     number
     for number in signal.Signals

@@ -2,20 +2,24 @@
 
 import csv
 import io
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from rlplay.atomic import write_atomically
-from rlplay.errors import RlplayError
+from rlplay.errors import cannot
 from rlplay.text import printable
 
 
 def write_output(path: Path, data: bytes) -> None:
     """Write a file that the user asked for by name."""
     try:
-        write_atomically(path, data)
+        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+            path.write_bytes(data)
+        else:
+            write_atomically(Path(os.path.realpath(path)), data)  # nor must a link
     except (OSError, ValueError) as error:
-        raise RlplayError(f"Cannot write {path}: {getattr(error, 'strerror', error)}.") from error
+        raise cannot("write", path, error) from error
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:

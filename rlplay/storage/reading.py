@@ -24,7 +24,7 @@ class BadSaveError(RlplayError):
 
 
 def read_header(path: Path) -> Header:
-    with _opened(path) as data:
+    with _blamed_on(path), _mapped(path) as data:
         header = from_plain(plain_pickle.load(data, stop_at=FIRST_KEY_AFTER_HEADER), Header)
         if data[-len(_ENDING) :] != _ENDING:
             raise RlplayError("it is cut short")
@@ -32,22 +32,29 @@ def read_header(path: Path) -> Header:
 
 
 def read_run(path: Path) -> Run:
-    with _opened(path) as data:
-        save = from_plain(plain_pickle.load(data), Save)
+    with _blamed_on(path):
+        # Unpacking can be slow, and Windows cannot replace or delete a file while it is open.
+        with _mapped(path) as data:
+            save = from_plain(plain_pickle.load(data), Save)
         run = unpack(save)
     run.origin = Origin(path, save.revision, run.steps)
     return run
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[mmap.mmap]:
+def _mapped(path: Path) -> Iterator[mmap.mmap]:
+    """So that a length that lies cannot make a read allocate more than the file holds."""
+    size = path.stat().st_size
+    if not 0 < size <= MAX_FILE_BYTES:
+        raise RlplayError(f"it is over {MAX_FILE_BYTES >> 20} MiB" if size else "it is empty")
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        yield data
+
+
+@contextmanager
+def _blamed_on(path: Path) -> Iterator[None]:
     try:
-        size = path.stat().st_size
-        if not 0 < size <= MAX_FILE_BYTES:
-            raise RlplayError(f"it is over {MAX_FILE_BYTES >> 20} MiB" if size else "it is empty")
-        # Mapped, so that a length that lies cannot make a read allocate more than the file holds.
-        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            yield data
+        yield
     except OSError as error:
         raise BadSaveError(path, error.strerror or str(error)) from error
     except RlplayError as error:

@@ -1,12 +1,14 @@
 """The folder of saves: finding, listing, writing, renaming and deleting them by name."""
 
 import itertools
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from filelock import FileLock
 
@@ -59,15 +61,20 @@ def check_file_name(kind: str, name: str, names: Iterable[str]) -> None:
             f"{name[:80]!r} cannot name a {kind}. Use up to {_MAX_NAME_BYTES} characters, none "
             'of < > : " / \\ | ? *, and no dot or space at either end.'
         )
-    if name.casefold() in map(str.casefold, names):
+    if _folded(name) in map(_folded, names):
         raise RlplayError(f"There is already a {kind} called {name!r}. Choose another name.")
 
 
 def free_file_name(wanted: str, names: Iterable[str]) -> str:
     stem = _FORBIDDEN.sub("-", "".join(filter(str.isprintable, wanted))[:48]) or "agent"
-    taken = set(map(str.casefold, names))
+    taken = set(map(_folded, names))
     numbered = (f"{stem}-{number}" for number in itertools.count(2))
-    return next(n for n in itertools.chain([stem], numbered) if n.casefold() not in taken)
+    return next(n for n in itertools.chain([stem], numbered) if _folded(n) not in taken)
+
+
+def _folded(name: str) -> str:
+    """On macOS, names that differ only in case or in how accents are encoded are one file."""
+    return normalize("NFD", name).casefold()
 
 
 class Shelf:
@@ -95,7 +102,7 @@ class Shelf:
         if isinstance(name, str) and name in paths:
             return paths[name]
         for path in (Path(name), self.folder / name):
-            if len(str(name)) < 4096 and len(path.name) < 255 and path.is_file():
+            if os.path.isfile(path):  # noqa: PTH113
                 return path
         raise unknown("save", str(name), paths)
 
@@ -149,11 +156,12 @@ class Shelf:
         return Kept(path, f"{before} changed while this run went on." if moved else "")
 
     def rename(self, name: str | Path, new_name: str) -> Path:
-        path = self._own(name)
+        path, new_name = self._own(name), new_name.removesuffix(SUFFIX)
         with writing_in(self.folder):
-            if new_name.casefold() == path.stem.casefold():
-                return path.rename(path.with_stem(new_name))
-            return path.rename(self.path_for(new_name))
+            itself = path.resolve()
+            others = (stem for stem, other in self.paths().items() if other.resolve() != itself)
+            check_file_name("save", new_name, others)
+            return path.rename(self.folder / (new_name + SUFFIX))
 
     def delete(self, name: str | Path) -> None:
         path = self._own(name)

@@ -16,7 +16,7 @@ from rlplay.agents.checkers.worth import Worths, square_worths
 from rlplay.agents.learner import MAX_MEMORY_BYTES, Learner, Loans
 from rlplay.agents.loop import new_progress
 from rlplay.agents.registry import settle
-from rlplay.agents.settings import Setting, Settings, overlay
+from rlplay.agents.settings import Setting, Settings, SomeOf, overlay
 from rlplay.errors import RlplayError
 from rlplay.kernels import InPython, state
 from rlplay.rules.environment import NO_ACTION
@@ -112,6 +112,11 @@ class Run:
     @property
     def declared(self) -> list[Setting]:
         return self.learner.declare(self.game, self.settings)
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """In the order of their weights, those that are switched off included."""
+        return next((each.options for each in self.declared if isinstance(each, SomeOf)), ())
 
     @property
     def steps(self) -> int:

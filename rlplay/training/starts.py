@@ -9,7 +9,7 @@ from rlplay.rules.luck import WORLD_STREAM, seeded
 
 
 @np.errstate(over="ignore")  # random numbers wrap round on purpose
-def sample_start(game: Checkers, seed: int = 0) -> CheckersGame:
+def sample_start(game: Checkers, seed: int = 0, random_plies: int = 0) -> CheckersGame:
     dealt = CheckersGame()
-    open_game(dealt.history, opening_of(game, 0), seeded(seed, WORLD_STREAM))
+    open_game(dealt.history, opening_of(game, random_plies), seeded(seed, WORLD_STREAM))
     return dealt

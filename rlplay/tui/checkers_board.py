@@ -15,7 +15,7 @@ from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
-from rlplay.rules.checkers.pieces import Colour, Piece
+from rlplay.rules.checkers.pieces import Colour, Piece, place_of, square_in
 from rlplay.rules.checkers.position import Move, Position
 from rlplay.tui.checkers_art import CROWN, FACE, GROUND, RIM, piece_strokes
 from rlplay.tui.theme import ink
@@ -61,19 +61,6 @@ class _Look(NamedTuple):
     cursor: bool
 
 
-def place_of(square: int, flipped: bool) -> tuple[int, int]:
-    """The row and column of a square, from the top left. Unless flipped, Black is at the bottom."""
-    row, index = divmod(square - 1 if flipped else 32 - square, 4)
-    return row, 2 * index + (row + 1) % 2
-
-
-def square_at(row: int, column: int, flipped: bool) -> int | None:
-    if not (0 <= row < 8 and 0 <= column < 8 and (row + column) % 2):
-        return None
-    index = 4 * row + column // 2
-    return index + 1 if flipped else 32 - index
-
-
 def square_size(room: Size) -> Size:
     """The largest square of which eight by eight fit in `room`."""
     height = max(1, min(room.height // 8, room.width // 16, _TALLEST_SQUARE))
@@ -87,7 +74,6 @@ class CheckersBoard(Widget):
     ALLOW_SELECT = False
 
     flipped = reactive(False)  # White at the bottom
-    numbered = reactive(True)
 
     @dataclass
     class Clicked(Message):
@@ -143,7 +129,7 @@ class CheckersBoard(Widget):
             return Strip.blank(self.size.width, self.rich_style)
         segments = [Segment(" " * corner.x, self.rich_style)]
         for column in range(8):
-            if square := square_at(row, column, self.flipped):
+            if square := square_in(row, column, self.flipped):
                 segments += _draw(self._look(square), size, plain)[line]
             else:
                 segments.append(Segment(" " * size.width, ink(_LIGHT, _LIGHT)))
@@ -164,7 +150,7 @@ class CheckersBoard(Widget):
         if (offset := event.get_content_offset(self)) is None:
             return None
         (x, y), size = offset - self._corner, square_size(self.size)
-        return square_at(y // size.height, x // size.width, self.flipped)
+        return square_in(y // size.height, x // size.width, self.flipped)
 
     def _look(self, square: int) -> _Look:
         marks, tint = self.marks, self.marks.tints.get(square, 0.0)
@@ -187,7 +173,7 @@ class CheckersBoard(Widget):
         return _Look(
             self.pieces.get(square),
             ground,
-            str(square) if self.numbered else "",
+            str(square),
             centre,
             sign,
             square in marks.movable,
@@ -226,7 +212,7 @@ def _draw(look: _Look, size: Size, plain: bool) -> list[list[Segment]]:
     elif look.centre:
         write(middle, "o" if plain and look.centre == "●" else look.centre, ink(_BRIGHT, ground))
 
-    if look.number and (height > 1 or not (look.piece or look.centre)):
+    if height > 1 or not (look.piece or look.centre):
         faint = paper.blend(paper.get_contrast_text(1) if paper != ground else _BRIGHT, 0.5)
         style = ink(paper.get_contrast_text(1), paper, True) if look.movable else None
         write(

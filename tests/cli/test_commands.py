@@ -16,7 +16,7 @@ ROOT = Path(rlplay.__file__).parent.parent
 
 def python(*words, **options):
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    return subprocess.Popen([sys.executable, *words], env=environment, text=True, **options)
+    return subprocess.Popen([sys.executable, *words], env=environment, encoding="utf-8", **options)
 
 
 def test_train_reports_the_grid_from_the_top(cli):
@@ -54,7 +54,7 @@ def test_the_command_that_show_prints_trains_the_same_agent(cli):
 def test_show_exports_the_table(cli):
     q = cli.json("train", "book", "q-learning", "--steps", 999, "--save", "mine")["q"]
     cli("show", "mine", "--csv", "q.csv")
-    with Path("q.csv").open() as file:
+    with Path("q.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     assert len(rows) == 9 * 4 + 2
     assert all(float(row["q"]) == q[row["state"]][row["action"]] for row in rows)
@@ -70,6 +70,11 @@ def test_list_sees_games_that_are_dropped_in_and_another_saves_folder(cli):
     assert "broken" in listed["problems"][0]
     assert "[b]x" in cli("list", "--saves", "elsewhere")
     assert Path("elsewhere/[b]x.pkl").is_file()
+
+
+def test_list_as_json_heeds_the_agent_asked_for(cli):
+    assert [agent["name"] for agent in cli.json("list", "sarsa")["agents"]] == ["sarsa"]
+    assert "no agent called" in cli.refusal("list", "nobody", "--json")
 
 
 def test_checkers_commands(cli):

@@ -205,7 +205,7 @@ def test_fuzzed_fen_gives_a_valid_position_or_an_error():
 
 
 def test_the_command_lists_each_game(cli, workplace):
-    (workplace / "a.pdn").write_text(CLEAN.replace("Club", "\x1b[2J") + "1. 11-15 9-13")
+    (workplace / "a.pdn").write_text(CLEAN.replace("Club", "\x1b[2J") + "1. 11-15 9-13", "utf-8")
     good, bad = cli.json("checkers", "read", "a.pdn")["games"]
     assert (good["plies"], good["final_fen"], good["error"]) == (4, AFTER, None)
     assert "Game 2, move 1 for White" in bad["error"]

@@ -150,7 +150,7 @@ async def test_an_agent_that_cannot_learn_from_moves_says_so():
 
 
 async def test_a_file_is_opened_replayed_and_played_on_from(counter, workplace):
-    (workplace / "club.pdn").write_text(GAMES)
+    (workplace / "club.pdn").write_text(GAMES, "utf-8")
     async with opened(Library) as pilot:
         await until_shown(pilot, "▸ club.pdn")
         await pilot.press("enter")

@@ -210,6 +210,39 @@ def test_a_full_disk_leaves_the_old_save_whole_and_keeps_the_training_elsewhere(
     assert not list(Path("saves").glob("*.part"))
 
 
+def test_a_name_that_another_system_would_take_for_the_same_is_refused():
+    rlplay.save(trained(), "cafe\u0301")
+    with pytest.raises(RlplayError, match="already"):
+        rlplay.save(trained(), "CAF\u00c9")
+
+
+def test_renaming_never_replaces_another_save():
+    path = rlplay.save(trained(), "maß")
+    path.with_stem("mass").write_bytes(b"somebody else's")
+    if len(list(path.parent.glob("*.pkl"))) < 2:
+        pytest.skip("the two names are one file here")
+    with pytest.raises(RlplayError, match="already"):
+        Shelf().rename("maß", "mass")
+    path.with_stem("mass").unlink()
+    assert Shelf().rename("maß", "Maß").name == "Maß.pkl"
+
+
+def test_a_name_too_long_for_the_system_is_just_unknown():
+    with pytest.raises(RlplayError, match="no save called"):
+        rlplay.load("é" * 200)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="it needs links and named pipes")
+def test_an_export_goes_through_a_link_or_a_pipe(cli):
+    rlplay.save(trained(), "a")
+    Path("link.csv").symlink_to("real.csv")
+    cli("show", "a", "--csv", "link.csv")
+    os.mkfifo("pipe")
+    with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+        cli("show", "a", "--csv", "pipe")
+        assert pipe.read() == Path("real.csv").read_bytes()
+
+
 def test_rename_and_delete():
     rlplay.save(trained(), "a"), rlplay.save(trained(), "b")
     with pytest.raises(RlplayError, match="already"):

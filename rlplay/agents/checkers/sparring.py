@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rlplay.agents.checkers.search import Search
 from rlplay.kernels import compiled, part
-from rlplay.rules.checkers.board import Board, is_quiet, play, turn_round
+from rlplay.rules.checkers.board import Board, bit_at, is_quiet, play, turn_round
 from rlplay.rules.checkers.history import GOING_ON, NO_MOVE, History, new_history
 from rlplay.rules.checkers.pieces import Colour
 from rlplay.rules.environment import NO_ACTION, Choice, Step
@@ -52,8 +52,7 @@ def _scatter(kings: tuple[int, int], luck: Luck) -> Board:
         for placed in range(kings[0] + kings[1]):
             square = 0
             while not square & ~(black | white):
-                index = below(luck, 32)
-                square = 1 << (index + index // 8)
+                square = 1 << bit_at(below(luck, 32))
             black, white = (black | square, white) if placed < kings[0] else (black, white | square)
         board = black, white, black | white
         if is_quiet(board) and is_quiet(turn_round(board)):

@@ -14,7 +14,7 @@ from rlplay.agents.learner import Panel, Row
 from rlplay.kernels import Kernel, compiled
 from rlplay.kernels.bits import count_bits, lowest_bit
 from rlplay.kernels.records import Floats
-from rlplay.rules.checkers.board import FAR_ROW, Board, is_quiet, is_threatened
+from rlplay.rules.checkers.board import FAR_ROW, Board, bit_at, is_quiet, is_threatened
 from rlplay.rules.checkers.history import History, new_history
 from rlplay.rules.checkers.position import START
 from rlplay.rules.luck import WORLD_STREAM, Luck, below, seeded
@@ -49,7 +49,7 @@ def _try_squares(
         before = judge.score(lacking)
         for trial in range(64):
             crowned, square = divmod(trial, 32)
-            here = 1 << (square + square // 8)
+            here = 1 << bit_at(square)
             board = own | here, other, kings | here * crowned
             taken = (own | other | FAR_ROW * (1 - crowned)) & here
             if not taken and is_quiet(board) and not is_threatened(board):

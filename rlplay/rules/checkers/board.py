@@ -21,8 +21,26 @@ from rlplay.kernels.records import Ints
 
 Board = tuple[int, int, int]  # the pieces of the side to move, the other side's, and all kings
 
+
+@compiled
+def bit_at(index: int) -> int:
+    """The bit of a square, counting the real ones from 0 to 31."""
+    return index + index // 8
+
+
+@compiled
+def index_at(bit: int) -> int:
+    return bit - bit // 9
+
+
+@compiled
+def square_number(bit: int, white: bool) -> int:
+    """From 1 to 32, for a bit on a board that White sees, or else Black."""
+    return 32 - index_at(bit) if white else index_at(bit) + 1
+
+
 BITS = 35
-SQUARE_BITS = tuple(index + index // 8 for index in range(32))
+SQUARE_BITS = tuple(map(bit_at, range(32)))
 ALL_SQUARES = sum(1 << bit for bit in SQUARE_BITS)
 HOME_ROW, FAR_ROW = 0b1111, 0b1111 << 31
 SHIFTS = (4, 5, -4, -5)  # a man may use the first two

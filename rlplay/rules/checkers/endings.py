@@ -23,6 +23,8 @@ from rlplay.rules.checkers.board import (
     MAX_MOVES,
     SHIFTS,
     Board,
+    bit_at,
+    index_at,
     jumpers,
     legal_moves,
     play,
@@ -48,7 +50,7 @@ def index_of(board: Board) -> int:
         occupied &= occupied - 1
         kinds |= (own >> bit & 1 | (kings >> bit & 1) << 1) << 2 * pieces
         pieces += 1
-        rank += _BINOMIALS[pieces, bit - bit // 9]
+        rank += _BINOMIALS[pieces, index_at(bit)]
     return int(_STARTS[pieces] + (rank << 2 * pieces | kinds))
 
 
@@ -60,7 +62,7 @@ def _board_at(index: int, pieces: int) -> Board:
         while _BINOMIALS[piece, square] > rank:
             square -= 1
         rank -= _BINOMIALS[piece, square]
-        kind, bit = offset >> 2 * (piece - 1), square + square // 8
+        kind, bit = offset >> 2 * (piece - 1), bit_at(square)
         own |= (kind & 1) << bit
         other |= (~kind & 1) << bit
         kings |= (kind >> 1 & 1) << bit

@@ -15,6 +15,7 @@ from rlplay.rules.checkers.pdn_syntax import Draft, split_games
 from rlplay.rules.checkers.pdn_writer import ENGLISH, move_number
 from rlplay.rules.checkers.position import START, Move, Position
 from rlplay.rules.checkers.scoresheet import Scoresheet
+from rlplay.text_files import read_text
 
 MAX_BYTES, MAX_GAMES, MAX_PLIES = 64 << 20, 100_000, 16_000
 _BULK = 60_000  # characters
@@ -68,15 +69,9 @@ class PdnGame:
 def read_pdn(path: str | Path) -> list[PdnGame]:
     """Every game in a file, good or bad."""
     path = Path(path)
-    try:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            text = file.read(MAX_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise RlplayError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
+    text = read_text(path, MAX_BYTES, errors="replace")  # old files spell names in any encoding
     if len(text) > MAX_BYTES:
         raise RlplayError(f"{path} is over {MAX_BYTES >> 20} MiB. Split it into smaller files.")
-    if "\0" in text:
-        raise RlplayError(f"{path} is not plain text. Save it as UTF-8.")
     games = parse_pdn(text)
     if not games:
         raise RlplayError(f"There is no game in {path}.")

@@ -21,6 +21,7 @@ from rlplay.rules.checkers.board import (
     legal_moves,
     origin,
     play,
+    square_number,
 )
 from rlplay.rules.checkers.pieces import Colour
 from rlplay.rules.checkers.position import Move, Position
@@ -121,18 +122,13 @@ def _fitting(board: Board, white: bool, written: int, whole: bool, moves: Ints) 
 def _omitted(move: int, white: bool, written: int) -> int:
     """How many squares of the move's path were left out, or −1 if another move was written."""
     here, omitted = origin(move), 0
-    if _square(here, white) != written & 63:
+    if square_number(here, white) != written & 63:
         return -1
     written >>= 6
     for jump in range(count_bits(move & CAPTURED) - 1):
         here += jump_shift(move, jump)
-        if written >> 6 and _square(here, white) == written & 63:
+        if written >> 6 and square_number(here, white) == written & 63:
             written >>= 6
         else:
             omitted += 1
-    return omitted if written == _square(destination(move), white) else -1
-
-
-@compiled
-def _square(bit: int, white: bool) -> int:
-    return 32 - (bit - bit // 9) if white else bit - bit // 9 + 1
+    return omitted if written == square_number(destination(move), white) else -1

@@ -1,9 +1,9 @@
-"""Colours and pieces, and how squares 1–32 map to each side's view of the bitboards."""
+"""Colours and pieces, and how squares 1–32 map to bitboards, and to rows and columns."""
 
 from enum import Enum
 from typing import NamedTuple
 
-from rlplay.rules.checkers.board import SQUARE_BITS
+from rlplay.rules.checkers.board import SQUARE_BITS, square_number
 
 
 class Colour(Enum):
@@ -16,8 +16,7 @@ class Colour(Enum):
 
     def square_at(self, bit: int) -> int:
         """The square that `bit` stands for on a board seen by this colour."""
-        index = bit - bit // 9
-        return index + 1 if self is Colour.BLACK else 32 - index
+        return square_number(bit, self is Colour.WHITE)
 
     def squares_in(self, bits: int) -> tuple[int, ...]:
         return tuple(sorted(self.square_at(bit) for bit in SQUARE_BITS if bits >> bit & 1))
@@ -29,3 +28,17 @@ class Colour(Enum):
 class Piece(NamedTuple):
     colour: Colour
     king: bool
+
+
+def place_of(square: int, black_on_top: bool) -> tuple[int, int]:
+    """The row and column of a square, from 0 at the top left."""
+    row, along = divmod(square - 1 if black_on_top else 32 - square, 4)
+    return row, 2 * along + 1 - row % 2
+
+
+def square_in(row: int, column: int, black_on_top: bool) -> int | None:
+    """None for a light square, and off the board."""
+    if not (0 <= row < 8 and 0 <= column < 8 and (row + column) % 2):
+        return None
+    index = 4 * row + column // 2
+    return index + 1 if black_on_top else 32 - index

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlplay.folders import BUILT_IN_GAMES
-from rlplay.rules.catalog import load_game
+from rlplay.rules.catalog import built_in_game
 from rlplay.rules.games import World
 
 RUSSELL_NORVIG = "Russell and Norvig, Artificial Intelligence: A Modern Approach"
@@ -40,7 +39,6 @@ def rows_of(text: str) -> Rows:
 
 
 def built_in_world(name: str) -> World:
-    """A user's game of the same name does not stand in for it."""
-    world = load_game(BUILT_IN_GAMES / f"{name}.toml")
+    world = built_in_game(name)
     assert isinstance(world, World)
     return world

@@ -3,8 +3,8 @@
 import re
 
 from rlplay.playing.entry import MoveEntry
+from rlplay.rules.checkers.pieces import place_of, square_in
 from rlplay.rules.checkers.position import InvalidMoveError, Move, Position
-from rlplay.tui.checkers_board import place_of, square_at
 
 _SEPARATORS = "-x, "
 _LONGEST_TEXT = 30
@@ -25,7 +25,7 @@ class Hand:
             return
         row, column = place_of(self.cursor, flipped)
         column = column + 2 * columns if columns else column ^ 1
-        self.cursor = square_at(row + rows, column, flipped) or self.cursor
+        self.cursor = square_in(row + rows, column, flipped) or self.cursor
 
     def leap(self, way: int) -> None:
         """To the next piece that can move, or the next square that the one in hand can go to."""
