@@ -21,8 +21,7 @@ from rlplay.arena.seats import ask_for_move
 from rlplay.arena.stable import Mind, digest_of, mind_of
 from rlplay.arena.submissions import MANIFEST, Submission
 from rlplay.errors import RlplayError
-from rlplay.folders import BUILT_IN_GAMES
-from rlplay.rules.catalog import load_game
+from rlplay.rules.catalog import built_in_game
 from rlplay.rules.checkers.game import CheckersGame
 from rlplay.rules.checkers.position import Position
 from rlplay.rules.game_files import parse_game
@@ -41,10 +40,6 @@ class Admitted:
     entrant: Entrant
     game: Game | None = None  # None suits any game
     mind: Mind | None = None
-
-
-def standard_checkers() -> Game:
-    return load_game(BUILT_IN_GAMES / "checkers.toml")
 
 
 def admit(submission: Submission, run_code: bool, allowed_ms: float = USUAL_MS) -> Admitted:
@@ -74,13 +69,13 @@ def admit(submission: Submission, run_code: bool, allowed_ms: float = USUAL_MS) 
 
 def admit_program(name: str, command: tuple[str, ...], folder: str | None = None) -> Admitted:
     program = " ".join(command[:1])
-    if not (shutil.which(program) or os.path.isfile(Path(folder or "", program))):  # noqa: PTH113
+    if not (shutil.which(program) or os.path.isfile(Path(folder or "", program))):
         raise RlplayError(f"Cannot find the program {program!r} for {name}.")
     card = Card(algorithm="a program")
     entrant = Entrant(
         name, "program", folder or "", command=list(command), folder=folder, card=card
     )
-    return Admitted(entrant, standard_checkers())
+    return Admitted(entrant, built_in_game("checkers"))
 
 
 def _admit_save(name: str, path: Path, code: Path | None, allowed_ms: float) -> Admitted:

@@ -14,7 +14,6 @@ class Event:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.played = 0
-        self.latest: Played | None = None
         self._results: dict[tuple[int, int, int], dict[int, Played]] = {}
         self._lock = threading.Lock()
 
@@ -25,7 +24,7 @@ class Event:
                 key = match_key(fixture.round, fixture.black, fixture.white)
                 match = self._results.setdefault(key, {})
                 self.played += fixture.number not in match
-                match[fixture.number] = self.latest = game
+                match[fixture.number] = game
 
     def rounds(self) -> list[Round]:
         with self._lock:

@@ -1,6 +1,7 @@
 """From the names that a user gives to the entrants of one game, and those set aside."""
 
 import itertools
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -9,13 +10,14 @@ from functools import partial
 from pathlib import Path
 
 from rlplay.agents.checkers.player import Budget
-from rlplay.arena.admission import USUAL_MS, Admitted, admit, admit_program, standard_checkers
+from rlplay.arena.admission import USUAL_MS, Admitted, admit, admit_program
 from rlplay.arena.cards import identity
 from rlplay.arena.plan import MAX_ENTRANTS, Card, Entrant, SetAside
 from rlplay.arena.submissions import Submission, split_command, submissions_at
 from rlplay.arena.workers import Workers
 from rlplay.errors import RlplayError
 from rlplay.folders import STARTERS
+from rlplay.rules.catalog import built_in_game
 from rlplay.rules.games import Checkers, Game
 from rlplay.storage.shelf import Shelf
 
@@ -67,7 +69,7 @@ def _look_up(name: str | Path, shelf: Shelf) -> Iterable[Submission | Admitted]:
         depth = Budget(int(material[1])).depth
         card = Card(algorithm=f"counts pieces {depth} plies ahead, whatever the budget")
         return [Admitted(Entrant(name, "material", depth=depth, card=card))]
-    if name not in shelf.paths() and len(str(name)) < 255 and Path(name).is_dir():
+    if name not in shelf.paths() and os.path.isdir(name):
         return submissions_at(Path(name))
     return submissions_at(shelf.find(name))
 
@@ -92,7 +94,7 @@ def _commonest_game(admitted: list[Admitted]) -> Game:
     games = [(identity(each.game), each.game) for each in admitted if each.game]
     counts = Counter(key for key, _ in games)
     games.sort(key=lambda pair: (-counts[pair[0]], pair[0], pair[1].name, pair[1].source))
-    return games[0][1] if games else standard_checkers()
+    return games[0][1] if games else built_in_game("checkers")
 
 
 def _misfit(admitted: Admitted, game: Game) -> str:

@@ -14,6 +14,7 @@ from rlplay.arena.protocol import Engine, serve
 from rlplay.errors import RlplayError
 from rlplay.rules.games import World
 from rlplay.storage.reading import BadSaveError, read_run
+from rlplay.text import print_in_utf8
 
 DESCRIBE = "describe"
 
@@ -24,6 +25,7 @@ class Description(msgspec.Struct):
 
 
 def host(save: str, code: str) -> None:
+    print_in_utf8()
     # What the user prints is thrown away: a print left in value() is no reason to forfeit.
     replies, sys.stdout = sys.stdout, Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
     try:

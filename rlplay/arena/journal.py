@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from rlplay.arena.event import Event
 from rlplay.arena.plan import Plan, Played
-from rlplay.errors import RlplayError
+from rlplay.errors import RlplayError, cannot
 from rlplay.storage.files import write_output
 
 PLAYOFFS = Path("playoffs")
@@ -29,7 +29,7 @@ def read_plan(folder: Path) -> Plan:
             raise RlplayError(f"Cannot open {path}: it is over {_MAX_PLAN_BYTES >> 20} MiB.")
         return msgspec.json.decode(path.read_bytes(), type=Plan)
     except (OSError, ValueError, RecursionError) as error:
-        raise RlplayError(f"Cannot open {path}: {getattr(error, 'strerror', error)}.") from error
+        raise cannot("open", path, error) from error
 
 
 def read_event(folder: Path) -> Event:
@@ -40,7 +40,7 @@ def read_event(folder: Path) -> Event:
     except FileNotFoundError:
         lines = []
     except OSError as error:
-        raise RlplayError(f"Cannot open {folder / GAMES}: {error.strerror}.") from error
+        raise cannot("open", folder / GAMES, error) from error
     for line in lines:
         try:
             games.append(_decode_game(line))
@@ -51,7 +51,7 @@ def read_event(folder: Path) -> Event:
 
 
 def holds_a_playoff(folder: Path) -> bool:
-    return all(os.path.isfile(folder / name) for name in (PLAN, GAMES))  # noqa: PTH113
+    return all(os.path.isfile(folder / name) for name in (PLAN, GAMES))
 
 
 def earlier_playoffs() -> list[Path]:
@@ -109,4 +109,4 @@ def _writing_in(folder: Path) -> Iterator[None]:
     except Timeout as error:
         raise RlplayError(f"Another rlplay is running the playoff in {folder}.") from error
     except OSError as error:
-        raise RlplayError(f"Cannot write in {folder}: {error.strerror or error}.") from error
+        raise cannot("write in", folder, error) from error

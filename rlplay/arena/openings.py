@@ -4,13 +4,9 @@ import hashlib
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-
-from rlplay.agents.checkers.sparring import open_game, opening_of
-from rlplay.rules.checkers.game import CheckersGame
 from rlplay.rules.checkers.position import START, Position
 from rlplay.rules.games import Checkers
-from rlplay.rules.luck import WORLD_STREAM, seeded
+from rlplay.training.starts import sample_start
 
 # The 156 three-move openings that the American Checker Federation accepts, as CheckerBoard lists
 # them: the first two moves, then each third move.
@@ -83,11 +79,9 @@ def draw_ballot(game: Checkers, seed: int, round_number: int, pair: int) -> Ball
     """The opening of a round's `pair`th pair of games. None recurs until all have been played."""
     if game.start == START and not game.random_kings:
         return _three_moves(_shuffled(seed, round_number)[pair % len(THREE_MOVE_OPENINGS)])
-    dealt, luck = CheckersGame(), seeded(lot(seed, round_number, pair), WORLD_STREAM)
-    opening = opening_of(game, 0 if game.random_kings else _RANDOM_PLIES)
-    with np.errstate(over="ignore"):  # random numbers wrap round on purpose
-        open_game(dealt.history, opening, luck)
-    return Ballot(dealt.position, "", dealt.position)
+    plies = 0 if game.random_kings else _RANDOM_PLIES
+    start = sample_start(game, lot(seed, round_number, pair), plies).position
+    return Ballot(start, "", start)
 
 
 @cache

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from rlplay.arena.plan import Entrant
-from rlplay.arena.warden import end_family, tell_warden
+from rlplay.arena.warden import APART, end_family, tell_warden
 from rlplay.errors import RlplayError
 from rlplay.folders import PACKAGE
 
@@ -37,7 +37,7 @@ def start(entrant: Entrant, longest_reply: int = _LONGEST_REPLY) -> "Program":
     command = entrant.command
     if entrant.kind == "code":  # -P: a file of theirs called random.py must not hide Python's
         command = [sys.executable, "-B", "-P", "-c", _HOST, str(PACKAGE.parent), *command]
-    elif entrant.folder and os.path.isfile(beside := Path(entrant.folder, command[0])):  # noqa: PTH113
+    elif entrant.folder and os.path.isfile(beside := Path(entrant.folder, command[0])):
         command = [str(beside), *command[1:]]
     return Program(command, entrant.folder, longest_reply)
 
@@ -47,7 +47,7 @@ class Program:
         pipe = subprocess.PIPE
         try:
             self._process = subprocess.Popen(
-                command, 0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder, start_new_session=True
+                command, 0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder, **APART
             )
         except (OSError, ValueError) as error:
             raise ForfeitError(f"could not start: {getattr(error, 'strerror', error)}") from error

@@ -11,17 +11,11 @@ from rlplay.rules.checkers.scoresheet import Scoresheet
 from rlplay.rules.environment import Step
 from rlplay.rules.games import World
 from rlplay.rules.luck import AGENT_STREAM, seeded
-from rlplay.rules.mdp import Walk, new_walk
+from rlplay.rules.mdp import Stride, Walk, new_walk
 from rlplay.text import number
 from rlplay.training.tables import Tables
 
 _MOST_STEPS = 2000  # that anyone would watch
-
-
-class Stride(NamedTuple):
-    state: int
-    action: int
-    reward: float
 
 
 class Route(NamedTuple):

@@ -57,11 +57,13 @@ def submissions_at(path: Path) -> Iterator[Submission]:
 
 def split_command(command: str) -> tuple[str, ...]:
     """Words as a shell would split them. No shell runs it."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "" if os.sep == "\\" else "\\"  # on Windows, a backslash is part of a path
     try:
-        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+        return tuple(words)
     except ValueError as error:
         raise RlplayError(f"Cannot read the command {command[:80]!r}: {error}.") from error
-    return tuple(words)
 
 
 def _students_folder(folder: Path) -> Iterator[Submission]:

@@ -9,6 +9,14 @@ import subprocess
 import sys
 from contextlib import suppress
 from functools import cache
+from typing import Any
+
+# Popen's arguments for a process that Ctrl-C at the terminal does not reach.
+APART: dict[str, Any]
+if sys.platform == "win32":
+    APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    APART = {"start_new_session": True}
 
 
 def end_family(pid: int) -> None:
@@ -34,14 +42,13 @@ def _warden() -> "subprocess.Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
+        **APART,
     )
 
 
 def _keep_watch() -> None:
     if sys.platform != "win32" and os.fork():
         return  # as an orphan, it outlives a worker that is killed along with its children
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     living: set[int] = set()
     for line in sys.stdin:
         (living.add if line.startswith("+") else living.discard)(int(line[1:]))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from rlplay.cli.options import Json, Scheduler, Seed, WorkerCount
-from rlplay.cli.output import print_json, print_table, say, warn
+from rlplay.cli.output import EXIT_INTERRUPTED, print_json, print_table, say, warn
 from rlplay.errors import RlplayError
 
 if TYPE_CHECKING:
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 RunCode = Annotated[
     bool, Parameter(help="Run the code in submissions, with your rights. There is no sandbox.")
 ]
-_EXIT_INTERRUPTED = 130
 
 
 def playoff(
@@ -119,7 +118,7 @@ def _play_out(held: "Playoff", workers: int, scheduler: str | None, as_json: boo
         say(f"{len(standings.games):,} games. The report is {held.folder / reports.PAGE}")
     if not held.is_over:
         warn(f"Stopped after {event.played:,} games. Run the same command to go on.")
-        sys.exit(_EXIT_INTERRUPTED)
+        sys.exit(EXIT_INTERRUPTED)
 
 
 def check(

@@ -43,7 +43,7 @@ def load_game(name: str | Path) -> Game:
     if str(name) in paths:
         return _read(paths[str(name)], str(name))
     for path in (Path(name), USER_GAMES / name):
-        if os.path.isfile(path):  # noqa: PTH113
+        if os.path.isfile(path):
             return _read(path, path.as_posix())  # which no shell needs quoted
     raise unknown("game", str(name), paths)
 

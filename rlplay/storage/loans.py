@@ -42,7 +42,7 @@ def _borrow(game: Game, setting: SaveName, name: str, shelf: Shelf) -> Arrays:
 def _policy(world: World, name: str, shelf: Shelf) -> Flags:
     """[states, max_actions]: the actions that a save, or a map of arrows, picks among."""
     if name not in shelf.paths() and not name.lower().endswith(SUFFIX):
-        if os.path.isfile(name):  # noqa: PTH113
+        if os.path.isfile(name):
             return read_arrows(world, read_text(Path(name), MAX_CHARACTERS), name)
         if re.search(r"\.[A-Za-z]{2,4}$", name):
             raise RlplayError(f"There is no file called {name[:200]!r}.")

@@ -102,7 +102,7 @@ class Shelf:
         if isinstance(name, str) and name in paths:
             return paths[name]
         for path in (Path(name), self.folder / name):
-            if os.path.isfile(path):  # noqa: PTH113
+            if os.path.isfile(path):
                 return path
         raise unknown("save", str(name), paths)
 

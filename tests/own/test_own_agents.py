@@ -88,6 +88,13 @@ def test_a_mistake_is_reported_in_its_author_s_terms(cli, agent, old, new, messa
     assert message in cli.refusal("train", "book", agent, "--steps", 500, "--seed", 1)
 
 
+def test_code_describes_itself_whatever_the_system_s_encoding(cli, agent, monkeypatch):
+    cli("train", "book", agent, "--steps", 9, "--save", "mine", "--author", "Łucja")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")  # as a pipe has on Windows
+    (entrant,) = cli.json("check", "mine", "--code", agent)["admitted"]
+    assert entrant["card"]["author"] == "Łucja"
+
+
 def test_memory_keeps_the_types_that_it_was_given():
     from collections import defaultdict, deque
 

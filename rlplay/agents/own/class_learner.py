@@ -94,11 +94,13 @@ class ClassLearner(Learner):
         return {"attributes": learned, "random": self._random, "age": self._age}
 
     def recall(self, saved: Arrays) -> None:
-        luck, age = saved.get("random", self._age), saved.get("age", self._random)
-        shapes = (luck.shape, age.shape) == (self._random.shape, self._age.shape)
-        if "attributes" not in saved or not shapes or not 0 <= luck[-1] < _TWISTER_WORDS:
+        if not (
+            saved.keys() == {"attributes", "random", "age"}
+            and (saved["random"].shape, saved["age"].shape) == (self._random.shape, self._age.shape)
+            and 0 <= saved["random"][-1] < _TWISTER_WORDS  # the last word is a place in the others
+        ):
             raise RlplayError("its memory is damaged")
-        self._random[:], self._age[:], self.agent.lesson = luck, age, None
+        self._random[:], self._age[:], self.agent.lesson = saved["random"], saved["age"], None
         memory.recall(self._own, saved["attributes"].tobytes())
 
     def q_table(self) -> Floats:
@@ -166,7 +168,10 @@ class ClassLearner(Learner):
 
     @contextmanager
     def _own_luck(self) -> Iterator[None]:
-        """The class uses the `random` module, so each run lends that its own state for a while."""
+        """The class uses the `random` module, so each run lends that its own state for a while.
+
+        Nothing else in rlplay may draw from that module, on any thread.
+        """
         with _using_random:
             outside = random.getstate()
             random.setstate((outside[0], tuple(self._random.tolist()), None))

@@ -14,7 +14,7 @@ from rlplay.agents.own.blame import call
 from rlplay.agents.own.class_learner import METHODS, ClassLearner
 from rlplay.agents.own.feature_learners import FUNCTIONS, feature_learners
 from rlplay.agents.registry import AGENTS, AS_TYPED, is_own
-from rlplay.errors import RlplayError
+from rlplay.errors import RlplayError, cannot
 
 _files: dict[str, Path] = {}  # by agent
 
@@ -90,7 +90,7 @@ def _run(path: Path) -> ModuleType:
     try:
         source, path = path.read_bytes(), path.resolve()
     except (OSError, ValueError) as error:
-        raise RlplayError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
+        raise cannot("read", path, error) from error
     module = ModuleType(f"rlplay_own_{path.stem}")
     module.__file__, sys.modules[module.__name__] = str(path), module
     if str(path.parent) not in sys.path:

@@ -123,7 +123,9 @@ class PlayoffSetup(BaseScreen):
         own = [each.name for each in self._entrants.items if each.game and not each.is_starter]
         is_whole_shelf = len(own) > _FEW and self.ticked[: len(own)] == own
         is_whole_shelf &= self.terms["format"] != "gauntlet"
-        words += [str(Shelf().folder), *self.ticked[len(own) :]] if is_whole_shelf else self.ticked
+        words += (
+            [Shelf().folder.as_posix(), *self.ticked[len(own) :]] if is_whole_shelf else self.ticked
+        )
         self.query_one("#command", Static).update(plain(shlex.join(words)))
 
     def on_choices_picked(self, picked: Choices.Picked) -> None:
@@ -163,7 +165,7 @@ class PlayoffSetup(BaseScreen):
     def action_add_folder(self) -> None:
         def add(text: str | None) -> None:
             if text:
-                name = str(_folder_named(text))
+                name = _folder_named(text).as_posix()
                 self._folders.append(Candidate(name, "a folder of submissions"))
                 self.ticked = [each.name for each in self._folders]
 
@@ -189,7 +191,7 @@ def _saves() -> list[Candidate]:
 def _candidate(save: Listed) -> Candidate:
     header = save.header
     about = f"{header.game} · {header.agent} · {count(header.steps)} steps"
-    name = str(save.path) if YARDSTICK.fullmatch(save.name) else save.name
+    name = save.path.as_posix() if YARDSTICK.fullmatch(save.name) else save.name
     return Candidate(name, about + " · starter" * save.is_starter, header.game, save.is_starter)
 
 
