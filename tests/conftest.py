@@ -1,12 +1,16 @@
 import json
 import os
+import sys
 
 import pytest
 
 # Kernels have no bounds checks of their own, so the tests turn Numba's on.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 
+from rlplay.agents import registry
 from rlplay.cli import main
+
+BUILT_IN_AGENTS = set(registry.AGENTS)
 
 
 @pytest.fixture(autouse=True)
@@ -16,6 +20,20 @@ def workplace(tmp_path, monkeypatch):
     monkeypatch.setenv("RLPLAY_SAVES", "saves")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     return tmp_path
+
+
+@pytest.fixture(autouse=True)
+def forget_code(monkeypatch):
+    """The agents that one test loads from files must not be there for the next."""
+
+    def forget():
+        for name in registry.AGENTS.keys() - BUILT_IN_AGENTS:
+            del registry.AGENTS[name]
+        registry.AS_TYPED.clear()
+
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    yield forget
+    forget()
 
 
 class CommandLine:

@@ -9,10 +9,11 @@ from rlplay.rules.games import Checkers
 
 RUNGS = {"random": 0, "material-1": 1, "material-2": 2, "material-4": 4}  # name -> depth
 EARLIER_SELF = "earlier self"
-GAMES = 40
+GAMES, _MOST_GAMES, _STEPS_A_GAME = 40, 400, 20_000
+_DEAR = 4  # against this depth a game costs five times as much, so there are fewer
 _FIRST_DUE = 250
 _STEADY = 1_000_000  # steps; before this, measuring often would cost more than the learning
-_RANDOM_PLIES = 4
+_RANDOM_PLIES = 8
 
 
 class Measurement(NamedTuple):
@@ -35,15 +36,17 @@ class Ladder:
     def next_due(self, steps: int) -> int:
         due = _FIRST_DUE
         while due <= steps:
-            due = due * 4 if due < _STEADY else due * 3 // 2
+            due = due * 4 if due < _STEADY else due * 2
         return due
 
     def measure(self, judge: Judge, steps: int) -> None:
         learner = duellist(judge, 1)
         earlier = {EARLIER_SELF: duellist(self._earlier, 1)} if self._earlier else {}
-        scores = {
-            name: match_score(learner, opponent, self._opening, GAMES, seed=0)
-            for name, opponent in (self._rungs | earlier).items()
-        }
+        # Later gains are small, and take more games to show.
+        pairs = min(max(GAMES, steps // _STEPS_A_GAME), _MOST_GAMES) // 2
+        scores = {}
+        for name, rival in (self._rungs | earlier).items():
+            games = 2 * (pairs if rival.depth < _DEAR else max(pairs // 5, 10))
+            scores[name] = match_score(learner, rival, self._opening, games, seed=0)
         self.measurements.append(Measurement(steps, scores))
         self._earlier = frozen(judge)

@@ -1,30 +1,12 @@
 """Agents and features in a user's own Python file."""
 
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import rlplay
-from rlplay.agents import registry
 from rlplay.agents.own import memory
-
-
-@pytest.fixture(autouse=True)
-def fresh_registry():
-    """What one test loads must not be there for the next."""
-    agents, path = dict(registry.AGENTS), list(sys.path)
-    yield
-    forget_code(agents)
-    sys.path[:] = path
-
-
-def forget_code(keep=None):
-    for name in [name for name in registry.AGENTS if name not in (keep or {})]:
-        if registry.is_own(name):
-            del registry.AGENTS[name]
-    registry.AS_TYPED.clear()
 
 
 @pytest.fixture
@@ -62,7 +44,7 @@ def test_resuming_equals_never_having_stopped(agent, game):
         assert np.array_equal(array, resumed.state()[name]), name
 
 
-def test_a_save_never_causes_an_import(cli, agent):
+def test_a_save_never_causes_an_import(cli, agent, forget_code):
     cli("train", "book", agent, "--steps", 10, "--save", "mine")
     forget_code()
     edit(agent, "import random", "import random\nopen('ran', 'w').close()")
