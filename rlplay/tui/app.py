@@ -121,7 +121,7 @@ async def _run_until_stopped(app: Rlplay) -> None:
     loop = asyncio.get_running_loop()
 
     def stop(number: int, _: object) -> None:
-        if signal.Signals(number).name in ("SIGINT", "SIGTERM"):
+        if signal.Signals(number).name != "SIGHUP":
             loop.call_soon_threadsafe(app.exit)
             return
         # The terminal has gone, and Textual would wait for ever to write to it.

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from inspect import cleandoc
 from pkgutil import resolve_name
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from textual.app import App, ComposeResult
 from textual.binding import ActiveBinding, Binding, BindingType
@@ -22,6 +22,9 @@ from rlplay.tui.bars import KeyBar, TitleBar, keys_by_action
 from rlplay.tui.dialogs import Notice, Problem, plain
 from rlplay.tui.theme import Palette, palettes_for
 
+if TYPE_CHECKING:
+    from rlplay.tui.app import Rlplay
+
 T = TypeVar("T")
 COMPILING = "compiling, once"
 BACKGROUND_THREAD = "rlplay-background"
@@ -29,6 +32,11 @@ BACKGROUND_THREAD = "rlplay-background"
 
 def palette_of(node: DOMNode) -> Palette:
     return palettes_for(node.app.console.color_system)[not node.app.current_theme.dark]
+
+
+def is_plain(node: DOMNode) -> bool:
+    """Whether letters and signs must say what shapes and colours would."""
+    return node.app.no_color or cast("Rlplay", node.app).ascii_only
 
 
 def _is_everywhere(entry: tuple[str, ActiveBinding]) -> bool:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import zip_longest
 from operator import ne
-from typing import TYPE_CHECKING, cast
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
@@ -14,11 +13,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from rlplay.text import printable
-from rlplay.tui.base import palette_of
+from rlplay.tui.base import is_plain, palette_of
 from rlplay.tui.theme import Palette, ink
-
-if TYPE_CHECKING:
-    from rlplay.tui.app import Rlplay
 
 Line = list[Segment]
 _NO_LINE: Line = []
@@ -125,8 +121,7 @@ class Canvas(Widget):
 
     @property
     def pens(self) -> Pens:
-        plain = self.app.no_color or cast("Rlplay", self.app).ascii_only
-        return pens_for(palette_of(self), plain)
+        return pens_for(palette_of(self), is_plain(self))
 
     def paint(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple
 
 from rich.segment import Segment
 from rich.style import Style
@@ -17,11 +17,9 @@ from textual.widget import Widget
 
 from rlplay.rules.checkers.pieces import Colour, Piece, place_of, square_in
 from rlplay.rules.checkers.position import Move, Position
+from rlplay.tui.base import is_plain
 from rlplay.tui.checkers_art import CROWN, FACE, GROUND, RIM, piece_strokes
 from rlplay.tui.theme import ink
-
-if TYPE_CHECKING:
-    from rlplay.tui.app import Rlplay
 
 # The board keeps its own colours in every theme, as a wooden one would.
 _LIGHT, _DARK = Color.parse("#ecd9b4"), Color.parse("#9c6f48")
@@ -123,7 +121,7 @@ class CheckersBoard(Widget):
         self._pressed = None
 
     def render_line(self, y: int) -> Strip:
-        size, corner, plain = square_size(self.size), self._corner, self._is_plain
+        size, corner, plain = square_size(self.size), self._corner, is_plain(self)
         row, line = divmod(y - corner.y, size.height)
         if not 0 <= row < 8:
             return Strip.blank(self.size.width, self.rich_style)
@@ -134,11 +132,6 @@ class CheckersBoard(Widget):
             else:
                 segments.append(Segment(" " * size.width, ink(_LIGHT, _LIGHT)))
         return Strip(segments).adjust_cell_length(self.size.width, self.rich_style)
-
-    @property
-    def _is_plain(self) -> bool:
-        """Whether letters and signs must say what shapes and colours would."""
-        return self.app.no_color or cast("Rlplay", self.app).ascii_only
 
     @property
     def _corner(self) -> Offset:

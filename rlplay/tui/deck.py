@@ -22,6 +22,7 @@ from rlplay.tui.scene import Scene, Sight
 
 _BETWEEN_TABS = " · "
 _RACING_SECONDS = 0.25
+_jitter = random.Random()  # the module's own generator may be on loan to a user's agent
 
 
 def note(text: str, width: int, pens: Pens) -> list[Line]:
@@ -134,7 +135,7 @@ class Deck(Canvas, Sight, can_focus=True):
         before, self._scene, now = self._scene, scene, time.monotonic()
         racing_on = scene.racing and before and before.racing and before.selected == scene.selected
         if self.pages and (not racing_on or self.page.lively or now >= self._due):
-            self._due = now + _RACING_SECONDS * random.uniform(0.5, 1.5)  # not all in one frame
+            self._due = now + _RACING_SECONDS * _jitter.uniform(0.5, 1.5)  # not all in one frame
             self._label(scene)
             self.redraw()
 

@@ -11,7 +11,7 @@ from textual.geometry import Offset, clamp
 from textual.message import Message
 
 from rlplay.rules.games import World
-from rlplay.rules.grid import Grid
+from rlplay.rules.grid import OFFSETS, Grid
 from rlplay.tui.canvas import Canvas, Line
 from rlplay.tui.grid_picture import GridPicture, pixel_rows, tile_rows
 from rlplay.tui.grid_scale import ZOOMS, Scale, fitting, scrolled
@@ -20,7 +20,7 @@ __all__ = ["DIRECTION_KEYS", "GridPicture", "GridView"]
 
 DIRECTION_KEYS = ("up,k", "right,l", "down,j", "left,h")  # in the order of the actions
 _LEAP_KEYS = ("shift+up,K", "shift+right,L", "shift+down,J", "shift+left,H")
-_OFFSETS = (Offset(0, -1), Offset(1, 0), Offset(0, 1), Offset(-1, 0))
+_OFFSETS = tuple(Offset(right, down) for down, right in OFFSETS)
 
 
 class GridView(Canvas):
@@ -38,7 +38,6 @@ class GridView(Canvas):
     class Picked(Message):
         """The cursor has gone to a cell."""
 
-        view: "GridView"
         state: int
         by_mouse: bool
         dragged: bool
@@ -150,7 +149,7 @@ class GridView(Canvas):
         if by_mouse:
             self._followed = state
         self.redraw()
-        self.post_message(self.Picked(self, state, by_mouse, dragged))
+        self.post_message(self.Picked(state, by_mouse, dragged))
 
     def offset_of(self, state: int) -> Offset:
         """The top left of a cell, within the widget's content."""

@@ -1,6 +1,5 @@
 """The Saves screen: list, describe, resume, play, rename and delete."""
 
-import os
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -85,7 +84,7 @@ class SavesScreen(BaseScreen):
         shown = [e for e in entries if self._search.casefold() in " ".join(_cells(e)).casefold()]
         self.menu.fill(shown, next((i for i, e in enumerate(shown) if e.path == at), None))
         matching = f" matching {self._search}" * bool(self._search)
-        self.menu.border_title = plain(f"{self._shelf.folder}{os.sep}{matching}")
+        self.menu.border_title = plain(f"{self._shelf.folder.as_posix()}/{matching}")
         unreadable = f", {len(problems)} unreadable" * bool(problems)
         self.set_heading("saves", f"{len(listed):,} listed{unreadable}")
         self.on_menu_moved()

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import rlplay
-from rlplay.agents.registry import AGENTS
+from rlplay.agents.registry import AGENTS, is_own
 from rlplay.folders import STARTERS
 from rlplay.storage.save_format import VERSION
 
@@ -26,7 +26,7 @@ def behaviour(run):
 
 def test_every_agent_has_a_sample_in_the_present_format():
     agents = {pickle.loads(p.read_bytes())["agent"] for p in SAMPLES.glob(f"{VERSION}/*.pkl")}
-    assert agents == set(AGENTS)
+    assert agents == {name for name in AGENTS if not is_own(name)}
 
 
 @pytest.mark.parametrize("path", sorted(SAMPLES.glob("*/*.pkl")), ids=lambda path: path.stem)

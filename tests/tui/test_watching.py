@@ -1,5 +1,6 @@
 """Journeys through the home, watch and side-by-side screens."""
 
+import random
 import shlex
 from pathlib import Path
 
@@ -44,6 +45,14 @@ async def test_two_keys_start_learning_and_quitting_keeps_it():
     assert "book-q-learning.pkl" in pilot.app.farewells[0]
     again = rlplay.train("book", "q-learning", steps=run.steps, seed=run.seed)
     assert np.array_equal(rlplay.load("book-q-learning").tables.q, again.tables.q)
+
+
+async def test_the_screen_leaves_the_random_module_to_a_user_s_agent():
+    async with watching(trained()) as pilot:
+        await settled(pilot)
+        before = random.getstate()
+        await press(pilot, "n", "c", "down")
+        assert random.getstate() == before
 
 
 async def test_home_explains_a_broken_game_and_an_unsuitable_agent():

@@ -123,9 +123,8 @@ class PlayoffSetup(BaseScreen):
         own = [each.name for each in self._entrants.items if each.game and not each.is_starter]
         is_whole_shelf = len(own) > _FEW and self.ticked[: len(own)] == own
         is_whole_shelf &= self.terms["format"] != "gauntlet"
-        words += (
-            [Shelf().folder.as_posix(), *self.ticked[len(own) :]] if is_whole_shelf else self.ticked
-        )
+        shelf = Shelf().folder.as_posix()
+        words += [shelf, *self.ticked[len(own) :]] if is_whole_shelf else self.ticked
         self.query_one("#command", Static).update(plain(shlex.join(words)))
 
     def on_choices_picked(self, picked: Choices.Picked) -> None:
