@@ -1,5 +1,7 @@
 """One agent learning one game."""
 
+import math
+import operator
 import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -87,7 +89,7 @@ class Run:
         loans: Loans | None = None,
     ) -> None:
         self.game = game
-        self.seed = secrets.randbelow(1_000_000) if seed is None else seed
+        self.seed = secrets.randbelow(1_000_000) if seed is None else operator.index(seed)
         if not 0 <= self.seed <= MAX_SEED:
             raise RlplayError(f"The seed must be from 0 to {MAX_SEED}, not {seed}.")
         self.loans = loans or {}
@@ -213,7 +215,7 @@ class Run:
             raise RlplayError(f"The cores must be from 1 to {MAX_CORES}, not {cores}.")
         seeds = np.random.SeedSequence([self.seed, self.steps]).generate_state(cores - 1).tolist()
         self._crew = Crew(self.learner, seeds, self.loans) if seeds else None
-        self.biography.cores = max(self.biography.cores, cores)
+        self.biography.cores = max(self.biography.cores, len(seeds) + 1)
 
     def warm_up(self) -> None:
         """Compile, or load from the cache, all that learning will need."""
@@ -307,7 +309,7 @@ class Run:
                 share = 1.0
             if (watch and watch(min(share, 1.0))) or share >= 1:
                 return done[2]
-            self.advance_briefly(int(goals[0]) - done[0], int(goals[1]) - done[1])
+            self.advance_briefly(math.ceil(goals[0]) - done[0], math.ceil(goals[1]) - done[1])
 
     def state(self) -> state.Arrays:
         """All that learning changes: live views of the parts, and the learner's memory."""

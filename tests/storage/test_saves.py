@@ -227,6 +227,12 @@ def test_renaming_never_replaces_another_save():
     assert Shelf().rename("maß", "Maß").name == "Maß.pkl"
 
 
+def test_numbers_from_numpy_and_fractional_limits_give_a_save_that_opens():
+    run = rlplay.train("book", "q-learning", steps=10.5, seed=np.int64(3), alpha=np.float32(0.5))
+    again = rlplay.load(rlplay.save(run))
+    assert (again.seed, again.steps) == (3, 11)
+
+
 def test_a_name_too_long_for_the_system_is_just_unknown():
     with pytest.raises(RlplayError, match="no save called"):
         rlplay.load("é" * 200)
