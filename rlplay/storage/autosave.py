@@ -25,13 +25,17 @@ class Autosave:
         if name is not None:
             self._shelf.path_for(name)
 
-    def now(self) -> Path:
-        path, surprise = self._shelf.keep(self._run, self._name)
+    @property
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._due
+
+    def now(self, new_name: str | None = None) -> Path:
+        path, surprise = self._shelf.keep(self._run, new_name or self._name)
         if surprise:
             self.surprises.append(f"{surprise} The agent is saved as {path} instead.")
         self._name, self._due = None, time.monotonic() + _INTERVAL_SECONDS
         return path
 
     def now_and_then(self) -> None:
-        if time.monotonic() >= self._due:
+        if self.is_due:
             self.now()

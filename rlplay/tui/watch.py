@@ -184,7 +184,7 @@ class WatchScreen(Lab):
         own = run.origin.path.stem if run.origin else None
 
         def check(name: str) -> None:
-            if name != own:
+            if name not in keeper.saves:
                 Shelf().path_for(name)
 
         def save(name: str | None) -> None:
@@ -193,8 +193,8 @@ class WatchScreen(Lab):
                     lambda: self.call_soon(partial(self.tell, f"Saved to {keeper.save_as(name)}"))
                 )
 
-        question = "A name for this agent." + " A new name makes a copy." * keeper.has_a_name
-        name = own or Shelf().suggested_name(run)
+        question = "A name for this agent." + " A new name makes a copy." * bool(keeper.name)
+        name = keeper.name or own or Shelf().suggested_name(run)
         self.app.push_screen(AskText("Save", question, name, check), save)
 
     def action_play(self) -> None:

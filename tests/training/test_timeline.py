@@ -154,6 +154,36 @@ def test_a_name_takes_over_from_the_automatic_one():
     assert saves == {"mine": 10, "copy": 20}
 
 
+def test_a_named_save_changes_only_when_it_is_saved_to_again():
+    timeline = Timeline(new())
+    keeper = Keeper(timeline)
+    forward(timeline, 135)
+    timeline.go_to(10)
+    kept = keeper.save_as("ep2").read_bytes()
+    (note,) = keeper.finish()
+    assert note.endswith("book-td-lambda.pkl (ep2 is unchanged)")
+    assert Shelf().find("ep2").read_bytes() == kept
+    timeline.go_to(20)
+    keeper.save_as("ep2")
+    forward(timeline, 200)
+    keeper.finish()
+    saves = {save.name: save.header.steps for save in Shelf().listing()[0] if not save.is_starter}
+    assert saves == {"ep2": 20, "book-td-lambda": 220}
+
+
+@pytest.mark.parametrize(("edited", "steps"), [(False, 30), (True, 10)])
+def test_a_resumed_save_is_updated_only_in_its_own_world(edited, steps):
+    rlplay.save(rlplay.train("book", "td-lambda", steps=10), "mine")
+    timeline = Timeline(rlplay.load("mine"))
+    keeper = Keeper(timeline)
+    if edited:
+        timeline.do(lambda run: run.change_world(with_cell(run.game, 1, Cell.WALL)))
+    forward(timeline, 20)
+    keeper.finish()
+    assert rlplay.load("mine").steps == steps
+    assert rlplay.load("book-edited-td-lambda" if edited else "mine").steps == 30
+
+
 def test_what_came_before_a_ruinous_change_is_kept():
     timeline = Timeline(new(traces="accumulating", method="sarsa"))
     keeper = Keeper(timeline)
