@@ -20,9 +20,11 @@ from rlplay.text import printable
 from rlplay.tui.checkers_board import CheckersBoard, square_size
 from rlplay.tui.grid_tiles import AGENT, RIVAL
 from rlplay.tui.grid_view import GridPicture, GridView
+from rlplay.tui.playoff.names import short_name
 from rlplay.tui.playoff.pace import BRISK, Pace
 from rlplay.tui.playoff.viewers import place_on
 
+_NO_GAME = "no game to show yet"
 _NARROWEST = 26
 _LINGER = 4  # beats, on the last position
 
@@ -56,9 +58,10 @@ class Featured(Vertical):
         self.game: Played | None = None
         self._stable, world = stable, stable.game
         self._board = GridView(world, False) if isinstance(world, World) else CheckersBoard(START)
-        self._far, self._near, self._news = Static(), Static(), Static()
+        self._far, self._near, self._news = Static(), Static(), Static(_NO_GAME)
         self._draw: Callable[[int], str] = str
         self._step = self._last = 0
+        self._width = _NARROWEST
         self.pace = Pace(self, self._next, BRISK)
 
     def compose(self) -> ComposeResult:
@@ -66,7 +69,7 @@ class Featured(Vertical):
 
     def fit(self, room: Size) -> None:
         square = square_size(room)
-        self.styles.width = max(_NARROWEST, 8 * square.width + 2)
+        self.styles.width = self._width = max(_NARROWEST, 8 * square.width + 2)
         self._board.styles.height = 8 * square.height
 
     def prepare(self, game: Played) -> Callable[[], None]:
@@ -92,7 +95,7 @@ class Featured(Vertical):
             self.game, self._draw, self._step, self._last = game, draw, -1, last
             sides = game.fixture.black, game.fixture.white
             for line, mark, side in zip((self._near, self._far), marks, sides, strict=True):
-                name = printable(plan.entrant(side).name)
+                name = short_name(plan, side, self._width - len(mark) - 5)
                 line.update(Content.assemble((f"{mark} ", "$muted"), (name, "bold")), layout=False)
             self._next()
             self.pace.play()
@@ -103,8 +106,8 @@ class Featured(Vertical):
         self.game = None
         if isinstance(self._board, CheckersBoard):
             self._board.show(START)
-        for line in (self._far, self._near, self._news):
-            line.update("", layout=False)
+        for line, text in ((self._far, ""), (self._near, ""), (self._news, _NO_GAME)):
+            line.update(text, layout=False)
 
     def _next(self) -> bool:
         if not (self.game and self.screen.is_active and self.display):

@@ -8,9 +8,11 @@ from rlplay.arena import wording
 from rlplay.arena.plan import Played
 from rlplay.arena.stable import Stable
 from rlplay.arena.standings import Standings
+from rlplay.text import alike
 from rlplay.tui.base import BaseScreen
 from rlplay.tui.dialogs import plain
 from rlplay.tui.play.choices import Choices, Label
+from rlplay.tui.playoff.names import short_name
 from rlplay.tui.playoff.sheet import Sheet
 from rlplay.tui.playoff.viewers import open_game
 
@@ -60,14 +62,15 @@ class GamesScreen(BaseScreen):
     def _label(self, game: Played) -> Label:
         plan, entrant, fixture = self._standings.plan, self._chosen.entrant, game.fixture
         is_black = fixture.black == entrant
-        rival = plan.entrant(fixture.white if is_black else fixture.black).name
+        rival = fixture.white if is_black else fixture.black
         facts = [self._standings.rounds[fixture.round].title, game.opening]
         if plan.is_checkers:
-            facts[:1] += ["Black" if is_black else "White"]
-            facts += [f"{len(game.moves.split())} plies", game.reason]
+            plies = f"{len(game.moves.split())} plies"
+            facts[:0] = ["Black" if is_black else "White", game.reason, plies]
         else:
-            facts.append(wording.ending(plan, game))
-        return Label(f"{_RESULTS[game.points(entrant)]} v {rival}", " · ".join(facts), game.forfeit)
+            facts[:0] = [" to ".join(map(alike(game.returns), map(game.earned, (entrant, rival))))]
+        name = short_name(plan, rival, self.app.size.width // 5)
+        return Label(f"{_RESULTS[game.points(entrant)]} v {name}", " · ".join(facts), game.forfeit)
 
     def on_choices_picked(self, picked: Choices.Picked) -> None:
         open_game(self, self._stable, self._list.items[picked.index], self._presenting)

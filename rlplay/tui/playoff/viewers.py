@@ -93,7 +93,7 @@ def place_on(world: World, route: Route, step: int) -> int:
 class WorldViewer(BaseScreen):
     HELP = """
     Both agents play an episode on the same luck: if one's third step slips, so does the other's.
-    Each board shows that agent's own values and policy. The greater discounted return wins.
+    Each board shows that agent's own values and policy. Mean return decides the match.
     """
     DEFAULT_CSS = """
     WorldViewer {
@@ -165,7 +165,7 @@ class WorldViewer(BaseScreen):
         options = [
             "▸" * (action == chosen)
             + world.layout.action_name(state, action)
-            + (f" {route.tables.q[state, action]:.2f}" if route.tables else "")
+            + (f" {route.tables.q[state, action]:z.2f}".replace("-", "−") if route.tables else "")
             for action in range(world.mdp.action_counts[state])
         ]
         return f"return {number(earned)} · at {world.layout.state_name(state)}\n{' '.join(options)}"
