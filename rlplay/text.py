@@ -3,6 +3,7 @@
 import io
 import math
 import sys
+from collections.abc import Callable, Iterable
 
 
 def print_in_utf8() -> None:
@@ -28,6 +29,19 @@ def number(value: float, signed: bool = False) -> str:
         digits = f"{size:.{3 if size == 0 or 0.1 <= size < 10 else 5 if size < 0.1 else 2}f}"
         digits = digits[: digits.index(".") + 3] + digits[digits.index(".") + 3 :].rstrip("0")
     return ("−" if value < 0 else "+" if signed else "") + digits
+
+
+def alike(values: Iterable[float], signed: bool = False) -> Callable[[float], str]:
+    """A way to write `values` in one table: all to the decimal places that suit the largest."""
+    largest = max((abs(value) for value in values if math.isfinite(value)), default=0) or 1
+    places = 2 if largest >= 10 else max(3, 2 - math.floor(math.log10(largest)))
+
+    def written(value: float) -> str:
+        if not (1e-4 <= largest < 1e6 and math.isfinite(value)):
+            return number(value, signed)
+        return f"{value:{'+' * signed}z.{places}f}".replace("-", "−")
+
+    return written
 
 
 def term(value: float) -> str:

@@ -1,12 +1,16 @@
 """Who meets whom. The rounds follow from the plan and the games so far, and from nothing else."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from rlplay.arena.openings import lot
-from rlplay.arena.plan import EXTRA_PAIRS, Fixture, Plan, Played
+from rlplay.arena.plan import EXTRA_PAIRS, MAX_ENTRANTS, Fixture, Plan, Played
+
+if TYPE_CHECKING:
+    from rlplay.arena.returns import Returns
 
 Stage = Literal["seeding", "table", "knockout"]
 Results = Mapping[tuple[int, int, int], Mapping[int, Played]]  # by match_key, then by number
@@ -25,6 +29,7 @@ class Match:
     other: int | None
     games: tuple[Played, ...] = ()
     due: int = 0  # how many games it is known to need
+    by_return: bool = False  # in a world, mean return decides it, and not points
 
     @property
     def is_over(self) -> bool:
@@ -33,16 +38,28 @@ class Match:
     def points(self, entrant: int) -> float:
         return sum(game.points(entrant) for game in self.games)
 
+    def score(self, entrant: int) -> float:
+        """What decides the match."""
+        if not self.by_return:
+            return self.points(entrant)
+        return math.fsum(game.earned(entrant) for game in self.games) / max(1, len(self.games))
+
+    def lead(self, entrant: int) -> float:
+        if self.other is None:
+            return 0.0
+        own, rivals = self.score(entrant), self.score(self.one + self.other - entrant)
+        return 0.0 if math.isclose(own, rivals) else own - rivals
+
     @property
     def is_level(self) -> bool:
-        return self.is_over and bool(self.games) and 2 * self.points(self.one) == len(self.games)
+        return self.is_over and bool(self.games) and not self.lead(self.one)
 
     @property
     def winner(self) -> int | None:
         """Who goes through, in a knockout."""
         if not self.is_over:
             return None
-        return self.one if 2 * self.points(self.one) >= len(self.games) else self.other
+        return self.one if self.lead(self.one) >= 0 else self.other
 
     def unplayed(self) -> list[Fixture]:
         if self.other is None or self.is_over:
@@ -97,15 +114,45 @@ def as_of(rounds: list[Round], revealed: int) -> list[Round]:
     return [*rounds[:revealed], *hidden]
 
 
-def table_order(plan: Plan, rounds: Iterable[Round]) -> list[int]:
-    """By points, then points against those level with it, then return, then wins, then by lot."""
+def returns_in(plan: Plan, rounds: Iterable[Round]) -> "Returns":
+    """A knockout's games are measured within their match, so its winner is rated the higher."""
+    from rlplay.arena.returns import Episode, Returns  # checkers need not wait for SciPy
+
+    def episodes(game: Played, apart: int) -> Iterator[Episode]:
+        fixture = game.fixture
+        luck = fixture.number * plan.round_count + fixture.round
+        for entrant, earned in zip((fixture.black, fixture.white), game.returns, strict=True):
+            if entrant != plan.yardstick:
+                yield Episode(entrant, luck, luck * MAX_ENTRANTS + apart, earned)
+
+    return Returns(
+        len(plan.entrants),
+        (
+            episode
+            for each in rounds
+            for match in each.matches
+            for game in match.games
+            for episode in episodes(game, match.one if each.stage == "knockout" else 0)
+        ),
+    )
+
+
+def table_order(plan: Plan, rounds: Sequence[Round]) -> list[int]:
+    """By points, then points against those level with it, then wins, then by lot.
+
+    In a world it is by mean return, then by lot.
+    """
+    everyone = range(len(plan.entrants))
+    lots = [lot(plan.terms.seed, entrant.name) for entrant in plan.entrants]
+    if not plan.is_checkers:
+        elo = returns_in(plan, rounds).elo
+        return sorted(everyone, key=lambda one: (round(elo[one], 6), lots[one]), reverse=True)
     games = [game for each in rounds for match in each.matches for game in match.games]
-    points, among_level, returns, wins = (defaultdict[int, float](float) for _ in range(4))
+    points, among_level, wins = (defaultdict[int, float](float) for _ in range(3))
     for game in games:
         for side, entrant in enumerate((game.fixture.black, game.fixture.white)):
             earned = 1 - game.score if side else game.score
             points[entrant] += earned
-            returns[entrant] += game.returns[side]
             wins[entrant] += earned == 1
     for game in games:
         black, white = game.fixture.black, game.fixture.white
@@ -114,10 +161,9 @@ def table_order(plan: Plan, rounds: Iterable[Round]) -> list[int]:
             among_level[white] += 1 - game.score
 
     def merit(entrant: int) -> tuple[float, ...]:
-        drawn = lot(plan.terms.seed, plan.entrants[entrant].name)
-        return points[entrant], among_level[entrant], returns[entrant], wins[entrant], drawn
+        return points[entrant], among_level[entrant], wins[entrant], lots[entrant]
 
-    return sorted(range(len(plan.entrants)), key=merit, reverse=True)
+    return sorted(everyone, key=merit, reverse=True)
 
 
 def knockout_title(places: int) -> str:
@@ -129,14 +175,14 @@ def _match(
 ) -> Match:
     found, due = results.get(match_key(number, one, other), {}), plan.terms.games
     games = tuple(found[game] for game in sorted(found))
+    by_return = not plan.is_checkers
     while (
         must_decide
-        and due <= len(games)
         and due < plan.terms.games + 2 * EXTRA_PAIRS
-        and 2 * sum(game.points(one) for game in games[:due]) == due
+        and Match(number, one, other, games[:due], due, by_return).is_level
     ):
         due += 2
-    return Match(number, one, other, games, due)
+    return Match(number, one, other, games, due, by_return)
 
 
 def _circle(count: int) -> Iterator[list[tuple[int, int]]]:

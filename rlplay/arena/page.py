@@ -38,7 +38,10 @@ def report_page(standings: Standings) -> str:
         if each.stage == "knockout"
     )
     headers = _tags("th", [*wording.table_headers(plan), ""])
-    body = (f"<tr>{_tags('td', wording.table_row(row))}{_range(row, rows)}</tr>" for row in rows)
+    body = (
+        f"<tr>{_tags('td', cells)}{_range(row, rows)}</tr>"
+        for row, cells in zip(rows, wording.table_rows(standings), strict=True)
+    )
     parts = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width">',
@@ -47,7 +50,7 @@ def report_page(standings: Standings) -> str:
         _tags("p", [f"{wording.headline(plan)} · {len(standings.games):,} games"]),
         f"<table><tr>{headers}</tr>",
         *body,
-        "</table>" + _tags("p", [wording.ZERO_POINT]),
+        "</table>" + _tags("p", [wording.about_elo(plan)]),
         _section("Too close to call, at 95%", wording.closeness(standings)),
         _section("To look into", wording.flags(standings) + wording.set_aside(plan)),
         *knockout,
@@ -82,24 +85,23 @@ def _range(row: Standing, rows: list[Standing]) -> str:
 
 
 def _cross_table(standings: Standings) -> str:
-    rows, met = standings.rows, standings.table_matches
+    rows, met = standings.rows, wording.cross_cells(standings)
     if not met or len(rows) > _WIDEST_CROSS_TABLE:
         return ""
     lines = [_tags("th", ["", "", *(str(row.place) for row in rows)])]
     for row in rows:
         cells = _tags("td", [str(row.place), row.name])
         for rival in rows:
-            if not (match := met.get((row.entrant, rival.entrant))) or not match.games:
+            if (row.entrant, rival.entrant) not in met:
                 cells += "<td></td>"
                 continue
-            lead = 2 * match.points(row.entrant) / len(match.games) - 1
+            text, lead = met[row.entrant, rival.entrant]
             tint = f"rgb({'59 130 246' if lead > 0 else '245 158 11'} / {abs(lead) * 45:.0f}%)"
-            cells += (
-                f'<td style="background:{tint}">{wording.points(match.points(row.entrant))}</td>'
-            )
+            cells += f'<td style="background:{tint}">{text}</td>'
         lines.append(cells)
     table = "".join(f"<tr>{line}</tr>" for line in lines)
-    return f'<h2>Points against each rival</h2><div class="cross"><table>{table}</table></div>'
+    title = "Points against" if standings.plan.is_checkers else "Lead in mean return over"
+    return f'<h2>{title} each rival</h2><div class="cross"><table>{table}</table></div>'
 
 
 def _card(standings: Standings, row: Standing) -> str:

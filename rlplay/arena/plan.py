@@ -148,3 +148,7 @@ class Played(Struct, omit_defaults=True):
 
     def points(self, entrant: int) -> float:
         return self.score if entrant == self.fixture.black else 1 - self.score
+
+    def earned(self, entrant: int) -> float:
+        """Its return, in a world."""
+        return self.returns[entrant != self.fixture.black]

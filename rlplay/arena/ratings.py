@@ -30,7 +30,7 @@ _thread_pools = cache(ThreadpoolController)
 
 
 @contextmanager
-def _on_one_core() -> Iterator[None]:
+def on_one_core() -> Iterator[None]:
     """While games keep the cores busy, BLAS's threads spend far longer waiting than working."""
     with _thread_pools().limit(limits=1, user_api="blas"):
         yield
@@ -49,7 +49,7 @@ class Ratings:
     """The mean rating is 0, leaving out entrants that won or lost every game: so little is known of
     those that they would blur the zero, and with it everyone's interval."""
 
-    @_on_one_core()
+    @on_one_core()
     def __init__(self, entrants: int, groups: Iterable[Group]) -> None:
         one, other, points, games = np.array(list(groups), float).reshape(-1, 4).T
         flip = one > other
@@ -71,7 +71,7 @@ class Ratings:
         self._zero = self._zero_point()
         self.elo: list[float] = ((self._best - self._zero @ self._best) * ELO).tolist()
 
-    @_on_one_core()
+    @on_one_core()
     def interval(self, entrant: int) -> tuple[float, float]:
         contrast = -self._zero
         contrast[entrant] += 1
@@ -91,7 +91,7 @@ class Ratings:
             ends.append(float(contrast @ (self._best + reach * way) * ELO))
         return ends[0], ends[1]
 
-    @_on_one_core()
+    @on_one_core()
     def can_tell_apart(self, one: int, other: int) -> bool:
         """Whether the games reject, at 95%, that the two are equally strong."""
         contrast = np.zeros(self._size)

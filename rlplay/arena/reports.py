@@ -43,6 +43,7 @@ def as_json(standings: Standings, folder: Path) -> dict[str, Any]:
             "names": [plan.entrant(side).name for side in sides],
             "points": [match.points(side) for side in sides],
         }
+        | ({"mean_returns": [match.score(side) for side in sides]} if match.by_return else {})
         for each in standings.rounds
         for match in each.matches
         for sides in [[match.one] if match.other is None else [match.one, match.other]]

@@ -5,11 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
+from typing import TYPE_CHECKING
 
-from rlplay.arena.formats import Match, Round, table_order
+from rlplay.arena.formats import Match, Round, returns_in, table_order
 from rlplay.arena.plan import Plan, Played
 from rlplay.arena.ratings import Group, Ratings
+
+if TYPE_CHECKING:
+    from rlplay.arena.returns import Returns
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,9 @@ class Standings:
         }
 
     @cached_property
-    def ratings(self) -> Ratings:
+    def ratings(self) -> "Ratings | Returns":
+        if not self.plan.is_checkers:
+            return returns_in(self.plan, (each for each in self.rounds if each.stage != "seeding"))
         scores = defaultdict[tuple[int, int, str], list[float]](list)
         for game in self.games:
             one, other = sorted((game.fixture.black, game.fixture.white))
@@ -69,9 +74,9 @@ class Standings:
 
     @cached_property
     def order(self) -> list[int]:
-        """A knockout ranks by how far each came, a gauntlet by rating, and a table by points."""
+        """A knockout ranks by how far each came, a gauntlet by rating, and a table as it stands."""
         order = table_order(self.plan, [each for each in self.rounds if each.stage != "knockout"])
-        if self.plan.terms.format == "gauntlet":
+        if self.plan.terms.format == "gauntlet" and self.plan.is_checkers:
             order.sort(key=lambda entrant: -round(self.ratings.elo[entrant], 3))
         knockout = [m for each in self.rounds if each.stage == "knockout" for m in each.matches]
         survived = Counter(match.winner for match in knockout)
@@ -80,18 +85,16 @@ class Standings:
     @cached_property
     def rows(self) -> list[Standing]:
         results, forfeits = Counter[tuple[int, float]](), Counter[int]()
-        returns = defaultdict[int, list[float]](list)
         for game in self.games:
-            for side, entrant in enumerate((game.fixture.black, game.fixture.white)):
+            for entrant in (game.fixture.black, game.fixture.white):
                 results[entrant, game.points(entrant)] += 1
                 forfeits[entrant] += game.forfeit and not game.points(entrant)
-                returns[entrant].append(game.returns[side])
         rows = []
         for place, entrant in enumerate(self.order, 1):
             wins, draws, losses = (results[entrant, points] for points in (1, 0.5, 0))
             ratings = float(self.ratings.elo[entrant]), *self.ratings.interval(entrant)
             elo, low, high = (round(rating, 1) + 0.0 for rating in ratings)
-            mean = None if self.plan.is_checkers else fmean(returns[entrant] or [0])
+            mean = None if isinstance(self.ratings, Ratings) else self.ratings.means[entrant]
             name = self.plan.entrants[entrant].name
             record = wins, draws, losses, forfeits[entrant]
             rows.append(Standing(entrant, place, name, *record, elo, low, high, mean))

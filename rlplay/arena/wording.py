@@ -1,6 +1,7 @@
 """A playoff's rules and findings in sentences, for the terminal, the app and the report alike."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
@@ -8,9 +9,8 @@ from rlplay.arena.formats import Match
 from rlplay.arena.plan import BLANK, EXTRA_PAIRS, PATIENCE_MS, Entrant, Plan, Played
 from rlplay.arena.programs import START_UP_SECONDS
 from rlplay.arena.standings import Standing, Standings
-from rlplay.text import number
+from rlplay.text import alike, number
 
-ZERO_POINT = "Elo 0 is the mean of this field, without any that won or lost every game."
 _OVERTIME = 1.5  # times the clock
 
 
@@ -20,6 +20,15 @@ def points(value: float) -> str:
 
 def rating(value: float) -> str:
     return f"{round(value):+d}".replace("-", "−") if round(value) else "0"
+
+
+def about_elo(plan: Plan) -> str:
+    if plan.is_checkers:
+        return "Elo 0 is the mean of this field, without any that won or lost every game."
+    return (
+        "Elo is mean return on another scale: 0 is the mean of this field, and 200 is one "
+        "standard deviation of all the episodes' returns."
+    )
 
 
 def headline(plan: Plan) -> str:
@@ -35,12 +44,12 @@ def rules(plan: Plan) -> list[str]:
         lines.append(
             "Each opening is played from both sides. All pairings in a round play the same ones."
         )
+        lines.append("A win is 1 point and a draw ½.")
     else:
         lines.append(
             "In a game, both agents play an episode on the same luck, without exploring or "
-            "learning. The greater discounted return wins."
+            "learning. Mean discounted return decides matches and places. The games won do not."
         )
-    lines.append("A win is 1 point and a draw ½.")
     if plan.is_checkers and any(entrant.is_code for entrant in plan.entrants):
         allowed = (terms.ms or PATIENCE_MS) + terms.grace_ms
         lines.append(
@@ -50,19 +59,18 @@ def rules(plan: Plan) -> list[str]:
         )
         if terms.ms is None:
             lines.append("Programs are told the depth, but nothing holds them to it.")
-    by_return = "" if plan.is_checkers else "return, then "
     if terms.format == "gauntlet":
         lines.append(f"{plan.entrants[terms.challenger].name} meets everyone. Places go by rating.")
     elif terms.format == "knockout":
+        merit = "points against material-2, then wins" if plan.is_checkers else "mean return"
+        lines.append(f"Seeds go by {merit}, then by lot. The seeding games are not rated.")
+    elif plan.is_checkers:
         lines.append(
-            f"Seeds go by points against {plan.entrant(plan.yardstick).name}, then {by_return}"
-            "wins, then by lot. Those games are not rated."
+            "Entrants level on points are placed by their games with each other, then wins, then "
+            "by lot."
         )
     else:
-        lines.append(
-            f"Entrants level on points are placed by their games with each other, then {by_return}"
-            "wins, then by lot."
-        )
+        lines.append("Means allow for any luck that an entrant sat out. Equal ones go by lot.")
     if terms.format == "league":
         lines.append(f"The top {terms.finalists} go on to a knockout, seeded by the table.")
     if terms.format in ("knockout", "league"):
@@ -135,11 +143,29 @@ def result_of(plan: Plan, match: Match) -> str:
     return score_line(plan, match, first) + (" (higher seed)" if match.is_level else extra)
 
 
+def score_of(match: Match, entrant: int) -> str:
+    score = match.score(entrant)
+    return alike([score, score - match.lead(entrant)])(score) if match.by_return else points(score)
+
+
+def cross_cells(standings: Standings) -> dict[tuple[int, int], tuple[str, float]]:
+    """By entrant and rival: its points or its lead in mean return, and that lead from −1 to 1."""
+    met = {pair: match for pair, match in standings.table_matches.items() if match.games}
+    leads = {pair: match.lead(pair[0]) for pair, match in met.items()}
+    if standings.plan.is_checkers:
+        return {
+            pair: (points(match.points(pair[0])), leads[pair] / len(match.games))
+            for pair, match in met.items()
+        }
+    written, most = alike(leads.values(), signed=True), max(leads.values(), default=0) or 1
+    return {pair: (written(lead), lead / most) for pair, lead in leads.items()}
+
+
 def score_line(plan: Plan, match: Match, first: int) -> str:
     if match.other is None:
         return result_of(plan, match)
     second = match.one + match.other - first
-    score = f"{points(match.points(first))}–{points(match.points(second))}"
+    score = (" to " if match.by_return else "–").join(score_of(match, s) for s in (first, second))
     return f"{plan.entrant(first).name} {score} {plan.entrant(second).name}"
 
 
@@ -152,15 +178,18 @@ def ending(plan: Plan, game: Played) -> str:
 
 
 def table_headers(plan: Plan) -> list[str]:
-    headers = ["", "entrant", "points", "won", "drawn", "lost", "Elo", "95% interval"]
-    return headers if plan.is_checkers else [*headers, "mean return"]
+    merit = "points" if plan.is_checkers else "mean return"
+    return ["", "entrant", merit, "won", "drawn", "lost", "Elo", "95% interval"]
 
 
-def table_row(row: Standing) -> list[str]:
-    counts = map(str, (row.wins, row.draws, row.losses))
-    interval = f"{rating(row.elo_low)} to {rating(row.elo_high)}"
-    mean = [] if row.mean_return is None else [number(row.mean_return)]
-    return [str(row.place), row.name, points(row.points), *counts, rating(row.elo), interval, *mean]
+def table_rows(standings: Standings) -> Iterator[list[str]]:
+    written = alike(row.mean_return or 0 for row in standings.rows)
+    for row in standings.rows:
+        mean = row.mean_return
+        merit = points(row.points) if mean is None else written(mean) if row.games else ""
+        counts = map(str, (row.wins, row.draws, row.losses))
+        interval = f"{rating(row.elo_low)} to {rating(row.elo_high)}"
+        yield [str(row.place), row.name, merit, *counts, rating(row.elo), interval]
 
 
 def card_lines(entrant: Entrant) -> list[tuple[str, str]]:

@@ -167,7 +167,7 @@ def _print_standings(standings: "Standings") -> None:
     for each in standings.rounds:
         if each.stage == "knockout":
             print_table(each.title, ("",), ([wording.result_of(plan, m)] for m in each.matches))
-    rows = map(wording.table_row, standings.rows)
+    rows = wording.table_rows(standings)
     print_table(wording.headline(plan), wording.table_headers(plan), rows)
     for line in wording.closeness(standings) + wording.flags(standings):
         say(line)

@@ -96,6 +96,18 @@ async def test_a_presenter_reveals_one_round_a_key_press():
         await until_shown(pilot, "round 5 of 6")
 
 
+async def test_a_class_s_long_names_stay_distinct_in_a_bracket_of_full_width():
+    held = thirty("knockout")
+    for number, entrant in enumerate(held.plan.entrants):
+        entrant.name = f"assignment3_submission_s{number:02}"
+    async with opened(lambda: PlayoffScreen(held, presenting=True)) as pilot:
+        await until_shown(pilot, "30 entrants")
+        assert "featured game" not in screen_text(pilot)
+        await pilot.press("space")
+        await until_shown(pilot, "Quarter-finals")
+        assert f"_s{pilot.app.screen.standings.order[0]:02}" in screen_text(pilot)
+
+
 def count_played(shown):
     return sum(any(match.games for match in each.matches) for each in shown.standings.rounds)
 

@@ -7,9 +7,11 @@ from textual.geometry import Offset, Region, clamp
 
 from rlplay.arena import wording
 from rlplay.arena.formats import Match, Round, knockout_title
+from rlplay.arena.plan import Plan
 from rlplay.arena.standings import Standings
 from rlplay.text import printable
 from rlplay.tui.canvas import Line, fitted
+from rlplay.tui.playoff.names import short_name
 from rlplay.tui.playoff.sheet import Sheet
 from rlplay.tui.theme import ink
 
@@ -22,7 +24,8 @@ class Bracket(Sheet):
     NAME = "bracket"
     HELP = """
     Each entrant has its seed before it and its points after it. The winner is in bold, and * marks
-    a match that stayed level and went to the higher seed. Enter lists a match's games.
+    a match that stayed level and went to the higher seed. Enter lists a match's games. Outside
+    checkers, mean return takes the place of points.
     """
 
     def extent(self, standings: Standings, column: int) -> Offset:
@@ -47,18 +50,19 @@ class Bracket(Sheet):
 
     def draw(self, standings: Standings, width: int, height: int) -> tuple[list[Line], str, str]:
         if not (rounds := _knockout(standings)):
-            stage = "table" if standings.plan.terms.format == "league" else "seeding"
-            return [], f"The draw follows the {stage}.", ""
+            return self._field(standings.plan, width, height), "", ""
         count, matches = self.extent(standings, 0)
         room = min(matches, 1 << max(0, ((height - 1) // 2).bit_length() - 1))  # a power of two
-        across = clamp((width - 1 + _GUTTER) // (_NARROWEST + _GUTTER), 1, room.bit_length())
+        for_returns = 0 if standings.plan.is_checkers else 3
+        narrowest = _NARROWEST + for_returns
+        across = clamp((width - 1 + _GUTTER) // (narrowest + _GUTTER), 1, room.bit_length())
         first = min(self.cursor.x, count - across)
         rise = self.cursor.x - first
         shown, page = self.page_of(self.cursor.y << rise, matches >> first, room)
         self.per_page = max(1, room >> rise)
         pitch = min(_TALLEST, max(1, (height - 1) // len(shown) // 2) * 2)
         longest = max(cell_len(printable(each.name)) for each in standings.plan.entrants)
-        wanted = max(_NARROWEST, min(longest, _WIDEST_NAME) + 10)
+        wanted = max(_NARROWEST, min(longest, _WIDEST_NAME) + 10) + for_returns
         size = min((width - 1 + _GUTTER) // across - _GUTTER, wanted)
 
         lines: list[Line] = [[Segment(" ", self.pens.text)] for _ in range(pitch * len(shown) + 1)]
@@ -76,6 +80,19 @@ class Bracket(Sheet):
                     lines[line] += [*part, Segment(link, self.pens.faint)]
                 y += span
         return lines, self._caption(standings, rounds), page
+
+    def _field(self, plan: Plan, width: int, height: int) -> list[Line]:
+        """Before the draw: who has entered, in columns."""
+        count, stage = len(plan.entrants), "table" if plan.terms.format == "league" else "seeding"
+        across = clamp(-(-count // max(1, height - 2)), 1, max(1, width // _NARROWEST))
+        down, size = -(-count // across), max(1, (width - 1) // across - 2)
+        title = f" {count} entrants. The draw follows the {stage}."
+        rows = (
+            "".join(f" {fitted(short_name(plan, at, size), size)} " for at in range(y, count, down))
+            for y in range(min(down, height))
+        )
+        names = ([Segment(row, self.pens.text)] for row in rows)
+        return [[Segment(fitted(title, width), self.pens.bold)], [], *names]
 
     def _block(self, rounds: list[Round], at: Offset, width: int, height: int) -> list[Line]:
         """One match's two lines, in the middle of `height`."""
@@ -107,8 +124,9 @@ class Bracket(Sheet):
         score = ""
         if match and match.games:
             score = " " + "*" * (match.is_level and winner == entrant)
-            score += wording.points(match.points(entrant))
-        name = f"{first.seeds.index(entrant) + 1:>2} {self.standings.plan.entrants[entrant].name}"
+            score += wording.score_of(match, entrant)
+        seed = f"{first.seeds.index(entrant) + 1:>2} "
+        name = seed + short_name(self.standings.plan, entrant, width - len(seed + score))
         style = pens.text if winner is None else pens.bold if winner == entrant else pens.muted
         is_champion = winner == entrant and match and match.round == _final_round(first)
         style = pens.accent if is_champion else style

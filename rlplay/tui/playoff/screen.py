@@ -25,6 +25,7 @@ from rlplay.tui.dialogs import Notice, plain
 from rlplay.tui.playoff.bracket import Bracket
 from rlplay.tui.playoff.featured import Featured, worth_featuring
 from rlplay.tui.playoff.games_screen import GamesScreen
+from rlplay.tui.playoff.names import short_name
 from rlplay.tui.playoff.sheet import Sheet
 from rlplay.tui.playoff.tables import CrossTable, StandingsSheet
 from rlplay.tui.playoff.viewers import open_game
@@ -32,6 +33,7 @@ from rlplay.tui.playoff.viewers import open_game
 _STARTING = "starting the games"
 _LOOK_SECONDS = 0.3
 _LOOKS_TO_FILL_IN = 8  # even a playoff that is over at once is seen to fill in
+_ROOM_FOR_BOTH = 120  # columns, for a bracket and a board
 _SHARE_FOR_RATING = 0.15  # of the time, while games are being played
 
 
@@ -77,6 +79,7 @@ class PlayoffScreen(BaseScreen):
         self._sheets += [Bracket()] * (format in ("knockout", "league"))
         self.sheet = self._sheets[-1 if format == "knockout" else 0]
         self._featured, self._has_board = Featured(held.stable), True
+        self._wants_board: bool | None = None  # until the user says
         if isinstance(game, World) and not game.grid:
             self._has_board = self._featured.display = False
 
@@ -98,6 +101,14 @@ class PlayoffScreen(BaseScreen):
     def on_resize(self, event: events.Resize) -> None:
         room = Size(event.size.width * 2 // 5, event.size.height - 7)
         self._featured.fit(room)
+        self._place_board()
+
+    def _place_board(self) -> None:
+        has_room = not isinstance(self.sheet, Bracket) or self.app.size.width >= _ROOM_FOR_BOTH
+        wanted = has_room if self._wants_board is None else self._wants_board
+        if self._has_board and wanted != self._featured.display:
+            self._featured.display = wanted
+            self._featured.pace.play()
 
     def on_screen_resume(self) -> None:
         self._featured.pace.play(self._has_board)
@@ -184,7 +195,7 @@ class PlayoffScreen(BaseScreen):
         event, standings = self.held.event, self.standings
         status = f"{event.played:,} of {event.expected:,} games"
         if standings and self._is_won:
-            status = f"{standings.rows[0].name[:24]} wins"
+            status = f"{short_name(event.plan, standings.rows[0].entrant, 24)} wins"
         elif self.presenting:
             status = f"round {self._revealed} of {event.plan.round_count}"
         self.set_heading(wording.headline(event.plan), plain(f" {status}").stylize("bold $accent"))
@@ -209,6 +220,7 @@ class PlayoffScreen(BaseScreen):
             self.maximized = self.sheet
         for sheet in self._sheets:
             sheet.display = sheet is self.sheet
+        self._place_board()
         self.sheet.focus()
 
     def action_present(self) -> None:
@@ -226,12 +238,17 @@ class PlayoffScreen(BaseScreen):
         plan, standings = self.held.plan, self.standings
         found = wording.closeness(standings) + wording.flags(standings) if standings else []
         about = [wording.headline(plan), f"The results go to {self.held.folder}"]
-        parts = wording.set_aside(plan), found, [*wording.rules(plan), wording.ZERO_POINT], about
+        parts = (
+            wording.set_aside(plan),
+            found,
+            [*wording.rules(plan), wording.about_elo(plan)],
+            about,
+        )
         self.app.push_screen(Notice("Notes", "\n\n".join("\n".join(p) for p in parts if p)))
 
     def action_hide_featured(self) -> None:
-        self._featured.display = not self._featured.display
-        self._featured.pace.play()
+        self._wants_board = not self._featured.display
+        self._place_board()
 
     def action_open_featured(self) -> None:
         if self._featured.game:

@@ -8,12 +8,13 @@ from rlplay.arena import wording
 from rlplay.arena.standings import Standing, Standings
 from rlplay.text import printable
 from rlplay.tui.canvas import Line, fitted
+from rlplay.tui.playoff.names import short_name
 from rlplay.tui.playoff.sheet import Sheet
 from rlplay.tui.theme import ink, legible_on
 
 _NAME = 1  # its column
 _ROOM_FOR_NAMES = 12
-_FIRST_TO_GO = (("won", "drawn", "lost"), ("mean return",), ("95% interval",))
+_FIRST_TO_GO = (("won", "drawn", "lost"), ("95% interval",))
 _WIDEST_RANGE = 60
 
 
@@ -23,7 +24,8 @@ class StandingsSheet(Sheet):
     A win is 1 point and a draw ½. Elo is fitted to all games at once: an entrant 200 above another
     expects three points in four. The true rating is within its interval 95 times in 100. ≈ marks
     an entrant that these games cannot tell apart from the one below it. Enter opens an entrant's
-    card and its games.
+    card and its games. Outside checkers, mean return on the same luck decides the places, and Elo
+    is that return on another scale.
     """
 
     def extent(self, standings: Standings, column: int) -> Offset:
@@ -37,8 +39,8 @@ class StandingsSheet(Sheet):
     def draw(self, standings: Standings, width: int, height: int) -> tuple[list[Line], str, str]:
         rows, pens = standings.rows, self.pens
         shown, page = self.page_of(self.cursor.y, len(rows), height - 1)
-        headers = wording.table_headers(standings.plan)
-        cells = [list(map(printable, wording.table_row(row))) for row in rows]
+        headers = [name.removeprefix("mean ") for name in wording.table_headers(standings.plan)]
+        cells = [list(map(printable, row)) for row in wording.table_rows(standings)]
         widths = _widths(headers, cells, width)
         spare = min(width - sum(size + 1 for size in widths.values()) - 4, _WIDEST_RANGE)
         close = {upper.entrant for upper, _ in standings.too_close if upper.games}
@@ -53,6 +55,7 @@ class StandingsSheet(Sheet):
         lines = [[Segment(text(headers, False, " "), pens.muted)]]
         for at in shown:
             here, row = at == self.cursor.y, rows[at]
+            cells[at][_NAME] = short_name(standings.plan, row.entrant, widths[_NAME])
             style = pens.chosen if here else pens.text if row.games else pens.muted
             lines.append([Segment(text(cells[at], here, " ≈"[row.entrant in close]), style)])
             lines[-1] += self._range(row, rows, spare) if spare > 9 and row.games else []
@@ -92,12 +95,18 @@ class CrossTable(Sheet):
     HELP = """
     Each cell holds the points that its row took from its column: blue for more than half, orange
     for less. Columns are numbered by place. Below, ≈ marks two entrants that all the games
-    together cannot tell apart. Enter lists the games of a cell.
+    together cannot tell apart. Enter lists the games of a cell. Outside checkers, a cell holds its
+    row's lead in mean return.
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.cursor = Offset(1, 0)
+        self._cells: dict[tuple[int, int], tuple[str, float]] | None = None
+
+    def show(self, standings: Standings) -> None:
+        self._cells = None
+        super().show(standings)
 
     def extent(self, standings: Standings, column: int) -> Offset:
         return Offset(len(standings.rows), len(standings.rows))
@@ -109,7 +118,12 @@ class CrossTable(Sheet):
 
     def draw(self, standings: Standings, width: int, height: int) -> tuple[list[Line], str, str]:
         rows, pens, digits = standings.rows, self.pens, len(str(len(standings.rows)))
-        cell = max(len(str(standings.plan.terms.games - 1)) + 2, digits + 1)
+        plan = standings.plan
+        self._cells = cells = self._cells or wording.cross_cells(standings)
+        widest = len(str(plan.terms.games - 1)) + 1
+        if not plan.is_checkers:
+            widest = max((len(text) for text, _ in cells.values()), default=1)
+        cell = max(widest, digits) + 1
         longest = max(cell_len(printable(row.name)) for row in rows)
         names = min(longest, max(_ROOM_FOR_NAMES, width - digits - 3 - cell * len(rows)))
         margin = digits + 2 + names
@@ -119,7 +133,7 @@ class CrossTable(Sheet):
         more = f"{'‹ ' * bool(columns.start)}{'more › ' * (columns.stop < len(rows))}"
         lines = [[Segment(more[-margin:].rjust(margin), pens.accent), Segment(places, pens.muted)]]
         for y in shown:
-            label = f" {y + 1:>{digits}} {fitted(rows[y].name, names)}"
+            label = f" {y + 1:>{digits}} {fitted(short_name(plan, rows[y].entrant, names), names)}"
             line = [Segment(label, pens.accent if y == self.cursor.y else pens.text)]
             for x in columns:
                 left = margin + cell * (x - columns.start)
@@ -130,11 +144,11 @@ class CrossTable(Sheet):
 
     def _cell(self, standings: Standings, at: Offset, width: int) -> Segment:
         rival, entrant = (standings.rows[place].entrant for place in at)
-        match, pens = standings.table_matches.get((entrant, rival)), self.pens
+        met, pens = (self._cells or {}).get((entrant, rival)), self.pens
         text, style = "╲" if rival == entrant else "·", pens.faint
-        if match and match.games:
-            colour = pens.palette.value(2 * match.points(entrant) / len(match.games) - 1)
-            text, style = wording.points(match.points(entrant)), ink(legible_on(colour), colour)
+        if met:
+            colour = pens.palette.value(met[1])
+            text, style = met[0], ink(legible_on(colour), colour)
         if at == self.cursor:
             return Segment("▸" + text.rjust(width - 1), pens.chosen)
         return Segment(text.rjust(width), style)
