@@ -34,17 +34,22 @@ def gymnasium_rate(steps: int = 50_000) -> float:
     return steps / (time.perf_counter() - started)
 
 
-def jax_rate(steps: int = 5_000_000) -> float:
-    """The luck is drawn in one batch before the scan, which is the quickest way in JAX."""
+def jax_rate(pared_down: bool, steps: int = 3_000_000) -> float:
+    """The luck is drawn in one batch, which is far faster than a key for each step. Pared
+    down, it uses one random word a step, and takes the first of any tied actions."""
     model = gymnasium.make("FrozenLake8x8-v1").unwrapped.P
     outcomes = np.array([[(model[s][a] * 3)[:3] for a in range(4)] for s in range(64)])
     nexts, rewards, ends = (jnp.array(outcomes[..., column]) for column in (1, 2, 3))
     nexts, ends = nexts.astype(int), ends.astype(bool)
 
-    def step(carry, bits):
+    def step(carry, luck):
         q, state, age = carry
-        explores, slip = (bits >> 16) < EPSILON * 2**16, (bits >> 2 & 0x3FFF) % 3
-        action = jnp.where(explores, (bits & 3).astype(int), q[state].argmax())
+        if pared_down:
+            explores, slip = (luck >> 16) < EPSILON * 2**16, (luck >> 2 & 0x3FFF) % 3
+            action = jnp.where(explores, (luck & 3).astype(int), q[state].argmax())
+        else:
+            allowed = (luck[0] < EPSILON) | (q[state] == q[state].max())
+            action, slip = jnp.where(allowed, luck[2:], -1).argmax(), (3 * luck[1]).astype(int)
         after = nexts[state, action, slip]
         target = rewards[state, action, slip] + GAMMA * q[after].max()
         q = q.at[state, action].add(ALPHA * (target - q[state, action]))
@@ -53,9 +58,10 @@ def jax_rate(steps: int = 5_000_000) -> float:
 
     @jax.jit
     def train(key):
-        return jax.lax.scan(step, (jnp.zeros((64, 4)), 0, 0), jax.random.bits(key, (steps,)))[0][0]
+        luck = jax.random.bits(key, (steps,)) if pared_down else jax.random.uniform(key, (steps, 6))
+        return jax.lax.scan(step, (jnp.zeros((64, 4)), 0, 0), luck)[0][0]
 
-    return steps / seconds(lambda: train(jax.random.key(0)).block_until_ready(), repeats=4)
+    return steps / seconds(lambda: train(jax.random.key(0)).block_until_ready(), repeats=3)
 
 
 def dense_rate(steps: int = 20_000) -> float:
@@ -93,10 +99,13 @@ def open_grid(side: int) -> str:
 def measure() -> Iterator[Figure]:
     ours = rlplay_rate("frozen-lake-8x8", "q-learning", 20_000_000)
     yield Figure("q-learning on frozen-lake-8x8, rlplay train", ours, "steps/s")
-    for name, rate, target in (("jax.lax.scan", jax_rate, 2), ("Gymnasium", gymnasium_rate, 700)):
-        theirs = rate()
-        yield Figure(f"  a {name} loop", theirs, "steps/s")
-        yield Figure(f"  rlplay / {name}", ours / theirs, "times", at_least=target)
+    for name, theirs, target in (
+        ("a jax.lax.scan loop", jax_rate(pared_down=False), 2),
+        ("a pared-down scan", jax_rate(pared_down=True), 2),
+        ("a Gymnasium loop", gymnasium_rate(), 700),
+    ):
+        yield Figure(f"  {name}", theirs, "steps/s")
+        yield Figure("    rlplay / that", ours / theirs, "times", at_least=target)
 
     sarsa = {"method": "sarsa", "gamma": GAMMA, "lambda": LAMBDA, "epsilon": EPSILON}
     rates = {
