@@ -18,7 +18,7 @@ def workplace(tmp_path, monkeypatch):
     """Each test has an empty current folder, and so its own games/ and saves/."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("RLPLAY_SAVES", "saves")
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setattr("rlplay.folders.user_data_path", lambda *_, **__: tmp_path / "data")
     return tmp_path
 
 

@@ -28,8 +28,8 @@ METHOD = OneOf(
 TRACES = OneOf(
     "traces",
     "A visit sets e(s,a) to 1 (replacing) or adds 1 (accumulating), and e fades by γλ. "
-    "per-state is the notes' form: one e(s), which fades by λ alone, and credits only the action "
-    "last taken in s.",
+    "per-state, as some courses teach it, keeps one e(s), which fades by λ alone and credits the "
+    "action last taken in s.",
     "replacing",
     options=STYLES,
 )
@@ -37,7 +37,7 @@ STORE = OneOf("values", "Where Q is kept.", "table", options=("table", "features
 
 
 def fade_of(settings: Settings) -> float:
-    """What each step multiplies a trace by: γλ, or in the notes' per-state form, λ."""
+    """What each step multiplies a trace by: γλ, or per state, λ."""
     per_state = settings.get("traces") == "per-state"
     return float(settings["lambda"] * (1 if per_state else settings["gamma"]))
 

@@ -5,6 +5,7 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from inspect import Signature, isfunction, signature
 from pathlib import Path
@@ -98,8 +99,9 @@ def _cache_for_this_source() -> Path:
             "Set RLPLAY_CACHE to a folder that you can write to."
         ) from error
     for stamp in folder.parent.glob("*/used"):
-        if time.time() - stamp.stat().st_mtime > _OLD_CACHE_SECONDS:
-            shutil.rmtree(stamp.parent, ignore_errors=True)
+        with suppress(OSError):  # another rlplay may be removing it too
+            if time.time() - stamp.stat().st_mtime > _OLD_CACHE_SECONDS:
+                shutil.rmtree(stamp.parent)
     return folder
 
 

@@ -69,6 +69,13 @@ class Memo(Record):
     bound: np.int8
 
 
+class Glance(Record):
+    """The judge's score for a board met lately. Each deepening meets most of them again."""
+
+    key: np.uint64
+    score: float
+
+
 class Cursor(Record):
     ply: int
     nodes: int
@@ -79,13 +86,14 @@ class Cursor(Record):
     era: np.uint64  # mixed into every key: changing it empties the table at no cost
 
 
-@part(derived=("frames", "moves", "ranks", "memos", "merit", "trail", "endings", "now"))
+@part(derived=("frames", "moves", "ranks", "memos", "glances", "merit", "trail", "endings", "now"))
 class Search(NamedTuple):
     judge: Judge
     frames: Records[Frame]
     moves: Ints  # [ply, move]
     ranks: Ints  # [ply, move]: the highest is tried first
     memos: Records[Memo]  # empty for a search that must not remember
+    glances: Records[Glance]  # few enough to stay in the processor's cache
     merit: Ints  # by side and route: how often that move has refuted a line, less its failures
     trail: np.ndarray  # the keys of the game's last positions, then of the line in hand
     endings: Entries  # the solved endings, which only a selective search consults
@@ -135,6 +143,7 @@ def new_search(judge: Judge, memo_bits: int = 0) -> Search:
         np.zeros((_MAX_PLIES, MAX_MOVES), np.int64),
         np.zeros((_MAX_PLIES, MAX_MOVES), np.int64),
         Memo.array(1 << memo_bits if memo_bits else 0),
+        Glance.array(2**14 if memo_bits else 0),
         np.zeros(2 * 35 * 4, np.int64),
         np.zeros(DRAWN_AFTER_PLIES + _MAX_PLIES, np.uint64),
         np.zeros(0, np.uint8),
@@ -204,7 +213,7 @@ def _arrive(search: Search, ply: int) -> bool:
         return True
 
     if (quiet and frame.depth <= 0) or ply == _MAX_PLIES - 1:
-        frame.best = search.judge.score(board)
+        frame.best = _judged(search, board, key)
         return True
 
     favourite = route(search.now.best_move) if ply == 0 else -1
@@ -215,7 +224,7 @@ def _arrive(search: Search, ply: int) -> bool:
             if _answers(memo, frame, ply, selective):
                 return True
 
-    if selective and quiet and _only_asks(frame) and _shorten(search, frame):
+    if selective and quiet and _only_asks(frame) and _shorten(search, frame, key):
         return True
 
     frame.count = legal_moves(board, search.moves[ply])
@@ -237,6 +246,16 @@ def _arrive(search: Search, ply: int) -> bool:
 
 
 @compiled
+def _judged(search: Search, board: Board, key: np.uint64) -> float:
+    if not search.now.selective:
+        return search.judge.score(board)
+    glance = search.glances[key & np.uint64(len(search.glances) - 1)]
+    if glance.key != key:
+        glance.key, glance.score = key, search.judge.score(board)
+    return glance.score
+
+
+@compiled
 def _only_asks(frame: Frame) -> bool:
     return frame.beta - frame.alpha <= 2 * _SLIVER
 
@@ -251,10 +270,10 @@ def _solved(search: Search, board: Board, ply: int) -> float:
 
 
 @compiled
-def _shorten(search: Search, frame: Frame) -> bool:
+def _shorten(search: Search, frame: Frame, key: np.uint64) -> bool:
     """Look less far where the judge is clear about the answer. True if no depth is left."""
     board = frame.own, frame.other, frame.kings
-    frame.best = search.judge.score(board)
+    frame.best = _judged(search, board, key)
     if abs(frame.beta) > DECIDED:
         return False
     margins = (frame.alpha - frame.best) / _MARGIN_BELOW

@@ -6,7 +6,7 @@ from rlplay.rules.games import World
 BONUS = Number(
     "bonus",
     "The k of the exploration function f(u, n) = u + k/(n + 1), used to choose and in the update. "
-    "The notes' k/n has no value for an untried action. 0 is off.",
+    "The usual k/n has no value for an untried action. 0 is off.",
     0.0,
     True,
     "k",

@@ -3,7 +3,7 @@
     T(s, a, s′) = times that a in s led to s′ / times that a was tried in s
     R(s, a, s′) = the mean reward on those occasions
 
-It starts with what the notes allow: the states, and the actions in each.
+It starts with only the states, and the actions in each.
 """
 
 from typing import NamedTuple

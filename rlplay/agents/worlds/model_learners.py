@@ -188,7 +188,9 @@ class ModelBasedLearner(ModelLearner):
 
 class RMax(ModelLearner):
     name = "r-max"
-    about = "Assumes the best of what it has not tried enough, plans, and replans. The notes' “E³”."
+    about = (
+        "Assumes the best of what it has not tried enough, and replans. Some courses call it E³."
+    )
     hope_setting = "optimism"
     watching_speed = 200
     learns_from_records = False

@@ -25,7 +25,7 @@ class QTable(NamedTuple):
         return float(self.entries[state, action])
 
     def appraise(self, env: Environment, options: Floats) -> int:
-        """f(u, n) = u + k / (n + 1). The notes divide by n, which is 0 for an untried action."""
+        """f(u, n) = u + k / (n + 1). The usual k / n has no value for an untried action."""
         state, count = env.choice(0)[0], env.action_count()
         for action in range(count):
             options[action] = self.entries[state, action]
