@@ -40,10 +40,14 @@ def compare(
     from rlplay.api import new_study
     from rlplay.arena.comparing.comparison import check_picture_name, conduct
     from rlplay.cli.progress import progress_bar, stop_requests
+    from rlplay.storage.files import check_replaceable
 
     if picture:
         check_picture_name(picture)
-    for path in filter(None, (csv, picture)):
+    for path, suffix in ((csv, ".csv"), (picture, ".svg")):
+        if not path:
+            continue
+        check_replaceable(path, suffix)
         if not path.parent.is_dir():
             raise RlplayError(f"Cannot write {path}: there is no folder {path.parent}.")
     common = parse_assignments(assignments, preset)
