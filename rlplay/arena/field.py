@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -19,9 +18,8 @@ from rlplay.errors import RlplayError
 from rlplay.folders import STARTERS
 from rlplay.rules.catalog import built_in_game
 from rlplay.rules.games import Checkers, Game
-from rlplay.storage.shelf import Shelf
+from rlplay.storage.shelf import YARDSTICK, Shelf
 
-YARDSTICK = re.compile(r"random|material-([1-9][0-9]?)")  # entrants that need no save
 _LONGEST_NAME = 80
 
 
@@ -112,6 +110,8 @@ def _name_apart(entered: list[Admitted]) -> None:
     for each in entered:
         spaced = " ".join(each.entrant.name.encode(errors="replace").decode().split())
         each.entrant.name = spaced[:_LONGEST_NAME] or "unnamed"
+        if each.entrant.kind in ("save", "code") and YARDSTICK.fullmatch(spaced):
+            each.entrant.name += " (save)"
     entered.sort(key=lambda each: _sorting(each.entrant))
     given, taken = {each.entrant.name for each in entered}, set()
     for each in entered:

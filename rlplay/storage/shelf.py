@@ -21,6 +21,7 @@ from rlplay.storage.save_format import Header, pack, to_plain
 from rlplay.training.run import Origin, Run
 
 SUFFIX = ".pkl"
+YARDSTICK = re.compile(r"random|material-([1-9][0-9]?)")  # entrants that need no save
 _MAX_NAME_BYTES = 200
 # What Windows refuses is refused everywhere, so that a class can swap files.
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
@@ -112,11 +113,11 @@ class Shelf:
     def path_for(self, name: str) -> Path:
         """Where a new save called `name` would go, if that name is allowed and free."""
         name = name.removesuffix(SUFFIX)
-        check_file_name("save", name, self.paths())
+        _check_save_name(name, self.paths())
         return self.folder / (name + SUFFIX)
 
     def free_name(self, wanted: str) -> str:
-        return free_file_name(wanted, self.paths())
+        return free_file_name(wanted + "-agent" * _is_reserved(wanted), self.paths())
 
     def suggested_name(self, run: Run) -> str:
         stem = run.origin.path.stem if run.origin else f"{run.game.name}-{run.learner.name}"
@@ -160,7 +161,7 @@ class Shelf:
         with writing_in(self.folder):
             itself = path.resolve()
             others = (stem for stem, other in self.paths().items() if other.resolve() != itself)
-            check_file_name("save", new_name, others)
+            _check_save_name(new_name, others)
             return path.rename(self.folder / (new_name + SUFFIX))
 
     def delete(self, name: str | Path) -> None:
@@ -175,6 +176,16 @@ class Shelf:
                 f"{path.stem} is a starter: it comes with rlplay, and stays as it is."
             )
         return path
+
+
+def _is_reserved(name: str) -> bool:
+    return bool(YARDSTICK.fullmatch(_folded(name)))
+
+
+def _check_save_name(name: str, names: Iterable[str]) -> None:
+    if _is_reserved(name):
+        raise RlplayError(f"{name!r} is the name of a built-in opponent. Choose another name.")
+    check_file_name("save", name, names)
 
 
 def _is_starter(path: Path) -> bool:

@@ -22,3 +22,15 @@ def test_an_export_replaces_only_its_own_kind(cli):
     Path("old.CSV").write_text("old", "utf-8")
     cli("show", "victim", "--csv", "old.CSV")
     assert Path("old.CSV").read_text("utf-8").startswith("state,")
+
+
+@pytest.mark.parametrize("name", ["random", "Material-2", "random.pkl"])
+def test_a_save_cannot_take_a_built_in_opponent_s_name(cli, name):
+    assert "built-in opponent" in cli.refusal("train", "book", "sarsa", "--save", name)
+
+
+def test_a_file_renamed_to_random_is_told_from_the_real_one(cli):
+    save("mine").rename("saves/random.pkl")
+    rows = cli.json("playoff", "saves", "random", "--games", 1)["standings"]
+    algorithms = {row["name"]: row["card"]["algorithm"] for row in rows}
+    assert algorithms == {"random": "moves at random", "random (save)": "q-learning"}

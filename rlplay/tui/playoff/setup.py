@@ -15,11 +15,10 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from rlplay.arena import journal
-from rlplay.arena.field import YARDSTICK
 from rlplay.arena.plan import Format
 from rlplay.arena.playoff import Playoff
 from rlplay.errors import RlplayError
-from rlplay.storage.shelf import Listed, Shelf
+from rlplay.storage.shelf import YARDSTICK, Listed, Shelf
 from rlplay.tui.base import BaseScreen
 from rlplay.tui.canvas import count
 from rlplay.tui.dialogs import AskText, plain, typed_path
