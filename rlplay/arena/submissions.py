@@ -3,18 +3,23 @@
 import os
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
+from rlplay.arena.journal import PLAYOFFS
 from rlplay.errors import RlplayError
-from rlplay.storage.shelf import SUFFIX, saves_in
+from rlplay.folders import USER_GAMES
+from rlplay.storage.shelf import SUFFIX
 
 MANIFEST = "submission.toml"
 _MAX_MANIFEST_BYTES = 2**16
 _ARCHIVES = (".zip", ".gz", ".tgz", ".tar", ".7z", ".rar")
+_SAVES = "saves"  # where `rlplay train` puts them in a student's folder
+_PICKLE_START = b"\x80\x04"
 Line = Annotated[str, msgspec.Meta(max_length=200)]
 
 
@@ -46,13 +51,36 @@ def submissions_at(path: Path) -> Iterator[Submission]:
     elif _manifest_in(path):
         yield _read_folder(path)
     else:
+        is_workplace = os.path.isdir(path / _SAVES)
         for item in sorted(path.glob("[!.]*")):
-            if item.is_dir() and not item.name.startswith("__"):
+            if is_workplace and item.name in (USER_GAMES.name, PLAYOFFS.name):
+                continue
+            if is_workplace and item.name == _SAVES:
+                yield from submissions_at(item)
+            elif item.is_dir() and not item.name.startswith("__"):
                 yield from _students_folder(item)
-            elif item.suffix.lower() == SUFFIX:
+            elif _looks_like_a_save(item):
                 yield Submission(item.stem, item, item)
             elif item.suffix.lower() in _ARCHIVES:
                 yield Submission(item.name, item, problem="it is an archive; unpack it first")
+
+
+def saves_of(folder: Path) -> list[Path]:
+    """Those in a student's folder, or else in the saves folder within it."""
+    for place in (folder, folder / _SAVES):
+        if saves := sorted(filter(_looks_like_a_save, place.glob("[!.]*"))):
+            return saves
+    return []
+
+
+def _looks_like_a_save(path: Path) -> bool:
+    """By its name or by how it begins, so that neither a damaged nor a renamed one is missed."""
+    if path.suffix.lower() in (SUFFIX, ".pickle"):
+        return True
+    if os.path.isfile(path):
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(len(_PICKLE_START)) == _PICKLE_START
+    return False
 
 
 def split_command(command: str) -> tuple[str, ...]:
@@ -67,7 +95,7 @@ def split_command(command: str) -> tuple[str, ...]:
 
 
 def _students_folder(folder: Path) -> Iterator[Submission]:
-    saves = saves_in(folder)
+    saves = saves_of(folder)
     if _manifest_in(folder):
         yield _read_folder(folder)
     elif not saves:
@@ -108,14 +136,16 @@ def _read_manifest(path: Path) -> _Manifest:
 
 
 def _only_save(folder: Path) -> str:
-    saves = saves_in(folder)
+    saves = saves_of(folder)
     if len(saves) != 1:
         raise RlplayError(f"it holds {len(saves)} saves, and {MANIFEST} names none")
-    return saves[0].name
+    return str(saves[0].relative_to(folder))
 
 
 def _file_in(folder: Path, name: str) -> Path:
     path = (folder / name).resolve()
+    if not path.exists():
+        path = (folder / _SAVES / name).resolve()
     if not path.is_relative_to(folder.resolve()) or not path.is_file():
         raise RlplayError(f"{MANIFEST} names {name!r}, which is not a file in its folder")
     return path

@@ -34,3 +34,15 @@ def test_a_file_renamed_to_random_is_told_from_the_real_one(cli):
     rows = cli.json("playoff", "saves", "random", "--games", 1)["standings"]
     algorithms = {row["name"]: row["card"]["algorithm"] for row in rows}
     assert algorithms == {"random": "moves at random", "random (save)": "q-learning"}
+
+
+def test_a_playoff_finds_renamed_saves_and_those_in_the_default_layout(cli):
+    save("pick", "subs").rename("subs/pick.pickle")
+    save("bare", "subs").rename("subs/bare")
+    save("cy", "subs/nest/saves")
+    Path("subs/nest/games").mkdir()
+    Path("subs/marks.txt").write_text("no save", "utf-8")
+    result = cli.json("playoff", "subs", "--games", 1)
+    assert sorted(row["name"] for row in result["standings"]) == ["bare", "nest", "pick"]
+    assert not result["set_aside"]
+    assert "cy can enter" in cli("check", "subs/nest")
