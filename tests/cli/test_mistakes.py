@@ -46,3 +46,14 @@ def test_a_playoff_finds_renamed_saves_and_those_in_the_default_layout(cli):
     assert sorted(row["name"] for row in result["standings"]) == ["bare", "nest", "pick"]
     assert not result["set_aside"]
     assert "cy can enter" in cli("check", "subs/nest")
+
+
+def test_a_new_manifest_names_the_save_that_is_there(cli, monkeypatch):
+    for folder in ("entry", "other/saves"):
+        save("ada", folder)
+    advice = cli("new", "submission", "entry")
+    assert "can enter" in cli(*advice.partition("Next: rlplay ")[2].split())
+    monkeypatch.chdir("other")
+    cli("new", "submission")
+    assert 'save = "saves/ada.pkl"' in Path("submission.toml").read_text("utf-8")
+    assert "can enter" in cli("check", ".")
