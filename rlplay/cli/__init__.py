@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -25,6 +26,7 @@ from rlplay.cli import (
     training,
     watching,
 )
+from rlplay.cli.output import only_answers
 from rlplay.errors import RlplayError, unknown
 from rlplay.text import print_in_utf8, printable
 
@@ -71,15 +73,17 @@ def _launch(
 ) -> None:
     if tokens and not tokens[0].startswith(("-", "_")) and tokens[0] not in app:
         raise unknown("command", tokens[0], (name for name in app if not name.startswith("-")))
-    for path in code or []:
-        from rlplay.agents.own.loading import use_code
-
-        use_code(path)
     if ascii_only:
         os.environ["RLPLAY_ASCII"] = "1"
     if saves:
         os.environ["RLPLAY_SAVES"] = str(saves)
-    app(tokens)
+    is_for_a_program = "--json" in tokens or tokens[:1] == ("engine",)
+    with only_answers() if is_for_a_program and not {"-h", "--help"} & {*tokens} else nullcontext():
+        for path in code or []:
+            from rlplay.agents.own.loading import use_code
+
+            use_code(path)
+        app(tokens)
 
 
 def main(arguments: list[str] | None = None) -> None:

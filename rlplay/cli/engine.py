@@ -1,9 +1,7 @@
 """`rlplay engine`."""
 
-import sys
-from contextlib import redirect_stdout
-
 from rlplay.cli.options import SaveName
+from rlplay.cli.output import answers
 
 
 def engine(save: SaveName, /) -> None:
@@ -11,7 +9,5 @@ def engine(save: SaveName, /) -> None:
     from rlplay.api import load, player
     from rlplay.arena.protocol import Engine, serve
 
-    replies = sys.stdout
-    with redirect_stdout(sys.stderr):  # a user's agent may print
-        run = load(save)
-        serve(Engine(lambda seed: player(run, seed)).answer, replies)
+    run = load(save)
+    serve(Engine(lambda seed: player(run, seed)).answer, answers())

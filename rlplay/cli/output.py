@@ -1,9 +1,12 @@
 """Printing. Whatever goes through here is shown as text, never as markup or escape codes."""
 
 import json
+import os
 import sys
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, TextIO
 
 from rlplay.text import number, printable
 
@@ -12,6 +15,28 @@ if TYPE_CHECKING:
 
 EXIT_INTERRUPTED = 130
 _WIDEST_MAP, _LONGEST_TABLE = 24, 60
+
+
+_answers = ContextVar[TextIO]("answers")
+
+
+def answers() -> TextIO:
+    """Standard output, even within `only_answers`."""
+    return _answers.get(sys.stdout)
+
+
+@contextmanager
+def only_answers() -> Iterator[None]:
+    """Keeps standard output for `answers()`. What a user's agent prints goes to standard error."""
+    with ExitStack() as undo:
+        kept = sys.stdout
+        if kept is sys.__stdout__:  # worker processes inherit the descriptor, so move that too
+            kept = undo.enter_context(os.fdopen(os.dup(1), "w", encoding="utf-8"))
+            os.dup2(2, 1)
+            undo.callback(os.dup2, kept.fileno(), 1)
+        undo.callback(_answers.reset, _answers.set(kept))
+        undo.enter_context(redirect_stdout(sys.stderr))
+        yield
 
 
 def say(line: str = "") -> None:
@@ -24,17 +49,17 @@ def warn(line: object) -> None:
 
 def print_json(result: dict[str, Any], tables: "Tables | None" = None) -> None:
     """One object: `result`, and the values, policy and Q of `tables`."""
-    text = json.dumps(result, allow_nan=False)
+    text, write = json.dumps(result, allow_nan=False), answers().write
     if tables is None:
-        print(text)
+        write(text + "\n")
         return
     from msgspec.json import encode
 
     # A piece at a time, since a million states would not fit in memory as Python objects.
-    print(text[:-1], encode(tables.values_and_policy()).decode()[1:-1], sep=",", end=',"q":{')
+    write(f'{text[:-1]},{encode(tables.values_and_policy()).decode()[1:-1]},"q":{{')
     for place, piece in enumerate(tables.q_in_pieces()):
-        print("," * bool(place), encode(piece).decode()[1:-1], sep="", end="")
-    print("}}")
+        write("," * bool(place) + encode(piece).decode()[1:-1])
+    write("}}\n")
 
 
 def print_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

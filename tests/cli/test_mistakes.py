@@ -1,5 +1,6 @@
 """Slips that a new user makes must lose nothing, and get a message that helps."""
 
+import io
 from pathlib import Path
 
 import pytest
@@ -57,3 +58,36 @@ def test_a_new_manifest_names_the_save_that_is_there(cli, monkeypatch):
     cli("new", "submission")
     assert 'save = "saves/ada.pkl"' in Path("submission.toml").read_text("utf-8")
     assert "can enter" in cli("check", ".")
+
+
+AGENT = """
+print("loading")
+
+class Walker:
+    def __init__(self):
+        self.steps = 0
+
+    def value(self, move):
+        print("thinking")
+        return float(self.steps)
+
+    def choose(self, moves):
+        return moves[self.steps % len(moves)]
+
+    def learn(self, move, reward, next_moves):
+        self.steps += 1
+        if BUG:
+            raise ValueError("late")
+"""
+
+
+def write_agent(bug="False"):
+    Path("mine.py").write_text(AGENT.replace("BUG", bug), "utf-8")
+
+
+def test_an_agent_s_prints_stay_out_of_json_and_engine_replies(cli, monkeypatch):
+    write_agent()
+    assert cli.json("train", "book", "mine.py", "--steps", 5)["steps"] == 5
+    cli("train", "checkers", "mine.py", "--steps", 0, "--save", "talker")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"B:W14:B9 d1\n")))
+    assert cli("engine", "talker", "--code", "mine.py") == "9x18\n"
