@@ -19,6 +19,7 @@ from rlplay.cli.output import EXIT_INTERRUPTED, print_json, say, warn
 from rlplay.errors import RlplayError
 
 if TYPE_CHECKING:
+    from rlplay.storage.autosave import Autosave
     from rlplay.training.run import Run
 
 Steps = Annotated[int | None, Parameter(help="Take this many steps.")]
@@ -96,6 +97,20 @@ def _count_of(cores: str) -> int:
     return int(cores)
 
 
+def _rescue(run: "Run", autosave: "Autosave") -> str:
+    """Save what was learned before an error, and say what became of it."""
+    if run.diverged:
+        return (
+            f"{run.origin.path} is as it was at step {run.origin.steps:,}."
+            if run.origin
+            else "Nothing is saved."
+        )
+    try:
+        return f"The {run.steps:,} steps before that are saved to {autosave.after_a_fault()}"
+    except RlplayError as error:
+        return f"The {run.steps:,} steps before that are lost. {error}"
+
+
 def _train(
     run: "Run",
     limits: tuple[int | None, int | None, float | None],
@@ -116,6 +131,7 @@ def _train(
     if author is not None:
         run.biography.author = author[:200]
     autosave = None if no_save else Autosave(run, name)
+    steps_before = run.steps
 
     with progress_bar("compiling, once") as show:
         run.warm_up()
@@ -127,7 +143,12 @@ def _train(
                     autosave.now_and_then()
                 return stop.is_set()
 
-            spent = run.train(*limits, watch=watch)
+            try:
+                spent = run.train(*limits, watch=watch)
+            except RlplayError as error:
+                if not autosave or run.steps == steps_before:
+                    raise
+                raise RlplayError(f"{error}\n{_rescue(run, autosave)}") from error
             path = autosave.now() if autosave else None
 
     for surprise in autosave.surprises if autosave else ():

@@ -36,6 +36,13 @@ class Autosave:
         self._name, self._due = None, time.monotonic() + _INTERVAL_SECONDS
         return path
 
+    def after_a_fault(self) -> Path:
+        """Keep a run that stopped in the middle of a step, but never in place of a sound save."""
+        self._run.progress.clock.playing = False  # that episode cannot go on
+        if self._name is None:
+            self._name = self._shelf.suggested_name(self._run)
+        return self.now()
+
     def now_and_then(self) -> None:
         if self.is_due:
             self.now()
