@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 from rlplay.errors import RlplayError, unknown
 
 Settings = dict[str, Any]
+_OF_A_WORLD = ("noise", "step_reward", "step_limit", "rewards", "map")
 
 
 @dataclass(frozen=True)
@@ -131,6 +132,11 @@ def overlay(declared: Iterable[Setting], base: Settings, changes: Mapping[str, A
     parsed: Settings = {}
     implied: Settings = {}
     for name, given in tidy_names(changes).items():
+        if name not in by_name and name in _OF_A_WORLD:
+            raise RlplayError(
+                f"{name} belongs to the world, not the agent, so it goes in a game file. "
+                "`rlplay new game` writes one to change."
+            )
         if name not in by_name:
             raise unknown("setting", name, by_name)
         setting = by_name[name]

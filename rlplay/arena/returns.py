@@ -41,7 +41,7 @@ class Returns:
         self._shape = len(self._sizes), entrants
 
         plain = np.bincount(who, self._earned, entrants) / np.maximum(self._counts, 1)
-        together = self._products(self._sizes[heat] ** -0.5)
+        together = self._products(np.asarray(self._sizes[heat] ** -0.5, float))
         self._inverse = np.linalg.pinv(np.diag(self._counts) - together, 1e-10, hermitian=True)
         self._means = plain + self._inverse @ np.bincount(who, self._surprises(plain), entrants)
         self.means: list[float] = self._means.tolist()

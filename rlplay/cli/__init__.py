@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import App, Parameter
+from cyclopts import App, CycloptsError, CycloptsPanel, Parameter, UnusedCliTokensError
 
 from rlplay import __version__
 from rlplay.cli import (
@@ -30,12 +30,24 @@ from rlplay.cli.output import only_answers
 from rlplay.errors import RlplayError, unknown
 from rlplay.text import print_in_utf8, printable
 
+
+def _parser_error(error: CycloptsError) -> object:
+    if isinstance(error, UnusedCliTokensError) and error.unused_tokens:
+        word, command = error.unused_tokens[0], " ".join(["rlplay", *(error.command_chain or ())])
+        advice = (
+            f"Write --set {word}" if "=" in word else f"`{command} --help` shows what it takes."
+        )
+        return CycloptsPanel(printable(f"{word!r} is one argument too many. {advice}"))
+    return CycloptsPanel(error)
+
+
 app = App(
     name="rlplay",
     version=__version__,
     help="A reinforcement-learning playground. With no command, it opens the app.",
     help_format="plaintext",
     default_parameter=Parameter(negative=()),
+    error_formatter=_parser_error,
     result_action="return_value",
 )
 app.default(watching.home)

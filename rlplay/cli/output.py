@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, redirect_stdout
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TextIO
 
-from rlplay.text import number, printable
+from rlplay.text import alike, printable
 
 if TYPE_CHECKING:
     from rlplay.training.tables import Tables
@@ -75,8 +75,9 @@ def print_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[obje
     console = Console(width=None if sys.stdout.isatty() else 200)
     if title:
         console.print(Text(printable(title), "bold"))
-    console.print(table)
-    console.print()
+    with console.capture() as captured:
+        console.print(table)
+    print(*(line.rstrip() for line in captured.get().splitlines()), "", sep="\n")
 
 
 def print_tables(tables: "Tables") -> None:
@@ -87,6 +88,7 @@ def print_tables(tables: "Tables") -> None:
     if max(grid.cells.shape) > _WIDEST_MAP if grid else len(tables.values) > _LONGEST_TABLE:
         say("This world is too large to print; --json gives its values.")
         return
+    number = alike(tables.values.tolist())
     best = [row.nonzero()[0] for row in tables.greedy]
     if grid is None:
         names = world.layout.action_name

@@ -10,6 +10,8 @@ from rlplay.cli.output import print_json, print_table, say
 if TYPE_CHECKING:
     from rlplay.training.published.check import Check
 
+_COLUMNS = 80
+
 
 def reference(*, as_json: Json = False) -> None:
     """Repeat the textbooks' experiments, and print the results beside the published figures."""
@@ -34,15 +36,24 @@ def _print_source(source: str, checks: list["Check"]) -> None:
     say()
     for check in checks:
         if len(check.ours) > 1:
-            pairs = zip(check.published, check.ours, strict=True)
-            maps = ((_written(published, 6), _written(ours, 6)) for published, ours in pairs)
-            print_table(f"{check.name}: {_verdict(check)}", ("published", "rlplay"), maps)
+            _print_maps(check)
     if rows := [
         (check.name, _written(check.published[0]), _written(check.ours[0]), _verdict(check))
         for check in checks
         if len(check.ours) == 1
     ]:
         print_table("", ("", "published", "rlplay", ""), rows)
+
+
+def _print_maps(check: "Check") -> None:
+    """Side by side if they fit, or else one above the other."""
+    title, headers = f"{check.name}: {_verdict(check)}", ("published", "rlplay")
+    maps = [[_written(row, 6) for row in rows] for rows in (check.published, check.ours)]
+    if sum(max(map(len, lines)) for lines in maps) + 2 <= _COLUMNS:
+        print_table(title, headers, zip(*maps, strict=True))
+        return
+    for heading, header, lines in zip((title, ""), headers, maps, strict=True):
+        print_table(heading, (header,), zip(lines))
 
 
 def _written(row: list[float | None], width: int = 0) -> str:

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from rlplay.cli.options import Json, SaveName
 from rlplay.cli.output import print_json, print_table, print_tables, say
-from rlplay.text import number
+from rlplay.text import alike
 
 if TYPE_CHECKING:
     from rlplay.agents.checkers.worth import Worths
@@ -57,7 +57,8 @@ def print_results(run: "Run") -> None:
     if run.learner.plans:
         say(run.learner.status())
     if weights := run.learner.feature_weights():
-        rows = ((name, number(weight, signed=True)) for name, weight in weights.items())
+        written = alike(weights.values(), signed=True)
+        rows = ((name, written(weight)) for name, weight in weights.items())
         print_table("", ("feature", "weight"), rows)
     if worths := run.worths:
         _print_worths(worths)
@@ -74,9 +75,9 @@ def _print_worths(worths: "Worths") -> None:
         boards = (
             "     " * (1 - row % 2)
             + "     ".join(
-                "  ·  " if math.isnan(worth) else f"{worth:5.2f}"
+                "  ·  " if math.isnan(worth) else f"{worth:z5.2f}"
                 for worth in squares[4 * row : 4 * row + 4]
             )
             for squares in worths
         )
-        say("{:46}{}".format(*boards))
+        say("{:46}{}".format(*boards).rstrip())

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 from rlplay.cli.options import Assignments, GameName, Json, parse_assignments
 from rlplay.cli.output import print_json, print_table, print_tables, say, warn
-from rlplay.text import number
+from rlplay.text import alike, number
 
 if TYPE_CHECKING:
     from rlplay.training.tables import Tables
@@ -64,9 +64,10 @@ def _print_q(tables: "Tables") -> None:
     world, counts = tables.world, tables.world.mdp.action_counts
     if len(acting := counts.nonzero()[0]) > _MOST_Q_ROWS:
         return
+    written = alike(tables.q[world.legal].tolist())
     rows = (
         [world.layout.state_name(s)]
-        + [f"{action_label(world, s, a)} {number(tables.q[s, a])}" for a in range(counts[s])]
+        + [f"{action_label(world, s, a)} {written(tables.q[s, a])}" for a in range(counts[s])]
         for s in acting.tolist()
     )
     print_table("Q", [""] * (1 + world.mdp.max_actions), rows)

@@ -22,7 +22,12 @@ if TYPE_CHECKING:
     from rlplay.storage.autosave import Autosave
     from rlplay.training.run import Run
 
-Steps = Annotated[int | None, Parameter(help="Take this many steps.")]
+Steps = Annotated[
+    int | None,
+    Parameter(
+        help="Take this many steps. Given with --episodes or --seconds, the first reached stops it."
+    ),
+]
 Episodes = Annotated[int | None, Parameter(help="Play this many episodes.")]
 Seconds = Annotated[
     float | None, Parameter(help="Learn for this long. The default is 1, or 10 on checkers.")
@@ -123,6 +128,7 @@ def _train(
     from rlplay.cli.showing import print_results
     from rlplay.rules.games import World
     from rlplay.storage.autosave import Autosave
+    from rlplay.training.description import totals
 
     if no_save and name is not None:
         raise RlplayError("Give --save or --no-save, not both.")
@@ -138,7 +144,7 @@ def _train(
         with stop_requests() as stop:
 
             def watch(share: float) -> bool:
-                show(share, f"{run.steps:,} steps · {run.episodes:,} episodes")
+                show(share, " · ".join(totals(run)))
                 if autosave:
                     autosave.now_and_then()
                 return stop.is_set()
@@ -159,8 +165,8 @@ def _train(
         print_json(result, run.tables if isinstance(run.game, World) else None)
     else:
         print_results(run)
-        totals = f"{run.steps:,} steps and {run.episodes:,} episodes"
-        say(f"{totals}, after {spent:.2f} s of learning with seed {run.seed}.")
+        done = " and ".join(totals(run))
+        say(f"{done}, after {spent:.2f} s of learning with seed {run.seed}.")
         say(f"Saved to {path}" if path else "Not saved.")
     if stop.is_set():
         warn("Stopped early.")

@@ -53,13 +53,19 @@ def _assignments(settings: Settings) -> list[str]:
     return [word for name, value in settings.items() for word in ("--set", f"{name}={value}")]
 
 
+def totals(run: Run) -> list[str]:
+    if run.learner.plans:
+        return [f"{run.steps:,} sweeps"]
+    return [f"{run.steps:,} steps", f"{run.episodes:,} episodes"]
+
+
 def facts(run: Run) -> list[tuple[str, str]]:
     biography = run.biography
     lines = {
         "game": run.game.name,
         "agent": run.learner.name,
         "author": biography.author,
-        "trained": f"{run.steps:,} steps, {run.episodes:,} episodes, {biography.seconds:.1f} s",
+        "trained": f"{', '.join(totals(run))}, {biography.seconds:.1f} s",
         "settings": " ".join(f"{name}={value}" for name, value in run.settings.items()),
         "now": run.learner.status(),
         "parent": biography.parent,

@@ -236,8 +236,14 @@ class Run:
         if self.diverged:
             raise DivergedError(
                 f"The values diverged at step {self.steps:,}, so the run has stopped. Start again "
-                "with a smaller alpha; a smaller lambda or gamma, or replacing traces, also help."
+                f"with {', or '.join(self._cures())}."
             )
+
+    def _cures(self) -> list[str]:
+        """For divergence, in this agent's own settings."""
+        cures = [f"a smaller {n}" for n in ("alpha", "lambda", "gamma") if self.settings.get(n)]
+        has_other_traces = self.settings.get("traces", "replacing") != "replacing"
+        return cures + ["replacing traces"] * has_other_traces or ["other settings"]
 
     @np.errstate(over="ignore")  # dealing the luck wraps round on purpose
     def begin_episode(self) -> None:

@@ -93,13 +93,12 @@ def test_an_agent_s_prints_stay_out_of_json_and_engine_replies(cli, monkeypatch)
     assert cli("engine", "talker", "--code", "mine.py") == "9x18\n"
 
 
-@pytest.mark.parametrize("bug", ["self.steps > 30", "self.steps > 30 and not next_moves"])
+@pytest.mark.parametrize("bug", ["self.steps % 31 == 0", "self.steps > 30 and not next_moves"])
 def test_training_before_an_agent_s_error_is_kept_and_replaces_nothing(cli, bug):
     write_agent(bug)
     message = cli.refusal("train", "book", "mine.py", "--steps", 999, "--seed", 1, "--save", "late")
     kept = rlplay.load("late").steps
     assert "ValueError: late" in message
     assert f"The {kept} steps before that are saved to" in message
-    write_agent(f"self.steps > {kept + 10}")
-    assert "late-2" in cli.refusal("resume", "late", "--code", "mine.py", "--steps", 99)
+    assert "late-2" in cli.refusal("resume", "late", "--code", "mine.py", "--steps", 999)
     assert 30 <= kept == rlplay.load("late").steps < rlplay.load("late-2").steps

@@ -291,6 +291,6 @@ class DynaQ(ModelLearner):
         return None
 
     def status(self) -> str:
-        return (
-            f"remembers {self.agent.now.pairs:,} of {np.count_nonzero(self.game.legal):,} actions"
-        )
+        legal = self.game.legal  # an edit may have walled up some that it tried
+        known = np.count_nonzero(self.model.filled[legal])
+        return f"remembers {known:,} of {np.count_nonzero(legal):,} actions"
