@@ -33,8 +33,10 @@ def number(value: float, signed: bool = False) -> str:
 
 def alike(values: Iterable[float], signed: bool = False) -> Callable[[float], str]:
     """A way to write `values` in one table: all to the decimal places that suit the largest."""
-    largest = max((abs(value) for value in values if math.isfinite(value)), default=0) or 1
-    places = 2 if largest >= 10 else max(3, 2 - math.floor(math.log10(largest)))
+    sizes = [abs(value) for value in values if math.isfinite(value)]
+    largest = max(sizes, default=0) or 1
+    is_round = all(abs(size - round(size, 2)) < 1e-9 for size in sizes)
+    places = 2 if is_round or largest >= 10 else max(3, 2 - math.floor(math.log10(largest)))
 
     def written(value: float) -> str:
         if not (1e-4 <= largest < 1e6 and math.isfinite(value)):

@@ -33,7 +33,7 @@ def test_winning_most_episodes_does_not_beat_a_greater_mean(format):
     assert (safe.mean_return, risky.mean_return) == pytest.approx((0.5, 0.44))
     assert safe.elo_low > risky.elo_high
     assert not standings.too_close
-    assert wording.result_of(standings.plan, standings.matches[-1]) == "safe 0.500 to 0.440 risky"
+    assert wording.result_of(standings.plan, standings.matches[-1]) == "safe 0.50 to 0.44 risky"
 
 
 def test_sitting_out_a_lucky_round_costs_nothing():
