@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rlplay.agents.checkers.frames import WIN
 from rlplay.agents.checkers.judge import DECIDED, Judge, shared
-from rlplay.agents.checkers.search import MAX_DEPTH, WIN, Search, new_search, proceed, route
+from rlplay.agents.checkers.ordering import route
+from rlplay.agents.checkers.search import MAX_DEPTH, Search, new_search, proceed
 from rlplay.errors import RlplayError
 from rlplay.kernels import InPython, Kernel
 from rlplay.rules.checkers.board import fingerprint

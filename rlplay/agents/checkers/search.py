@@ -9,81 +9,31 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rlplay.agents.checkers.frames import SLIVER, WIN, Cursor, Frame, Glance, Memo, only_asks
 from rlplay.agents.checkers.judge import DECIDED, Judge
+from rlplay.agents.checkers.ordering import note_refutation, rank_moves, route, take_next_move
+from rlplay.agents.checkers.shortcuts import is_free, judged, shorten, solved
 from rlplay.kernels import compiled, compiled_once, part
-from rlplay.kernels.bits import count_bits, scramble
-from rlplay.kernels.records import Ints, Record, Records
+from rlplay.kernels.bits import count_bits
+from rlplay.kernels.records import Ints, Records
 from rlplay.rules.checkers.board import (
     CAPTURED,
     MAX_MOVES,
     Board,
-    destination,
     fingerprint,
     is_quiet,
     is_reversible,
-    is_threatened,
     legal_moves,
-    origin,
     play,
 )
-from rlplay.rules.checkers.endings import DRAW, MOST_PIECES, Entries, index_of
+from rlplay.rules.checkers.endings import MOST_PIECES, Entries
 from rlplay.rules.checkers.history import DRAWN_AFTER_PLIES, History
 
-WIN = 1000.0  # less the plies that it takes
 MAX_DEPTH = 64
 ALL_NODES = 2**62
 _MAX_PLIES = 128
-_SLIVER = 2.0**-20  # the width of a window that only asks "is it better?"
 _EXACT, _AT_LEAST, _AT_MOST = range(3)
 _REDUCED, _SCOUTING, _FULL = range(3)
-_FIRST = 2**60
-# A selective search drops a ply for each such margin by which a board is clear of the window.
-_MARGIN_ABOVE, _MARGIN_BELOW = 0.12, 0.25
-_HOPE_IN_A_DRAW = 1 / 16  # of the judge's score, so that it still presses a fallible opponent
-
-
-class Frame(Record):
-    own: int
-    other: int
-    kings: int
-    idle: int
-    depth: int
-    alpha: float
-    beta: float
-    floor: float  # alpha, as it was on arrival
-    best: float
-    best_move: int
-    count: int
-    tried: int
-    stage: int  # how thoroughly the move in hand is being searched
-    killer: int  # the last move that refuted a line at this ply
-
-
-class Memo(Record):
-    """An entry of the transposition table."""
-
-    key: np.uint64
-    score: np.float32
-    route: np.int16
-    depth: np.int8
-    bound: np.int8
-
-
-class Glance(Record):
-    """The judge's score for a board met lately. Each deepening meets most of them again."""
-
-    key: np.uint64
-    score: float
-
-
-class Cursor(Record):
-    ply: int
-    nodes: int
-    selective: bool
-    best_move: int  # at the root, so far
-    best_score: float
-    shuffle: np.uint64  # orders the root's moves, and so breaks ties
-    era: np.uint64  # mixed into every key: changing it empties the table at no cost
 
 
 @part(derived=("frames", "moves", "ranks", "memos", "glances", "merit", "trail", "endings", "now"))
@@ -178,18 +128,6 @@ def _set_frame(
 
 
 @compiled
-def route(move: int) -> int:
-    """A short name for a move: its two ends."""
-    return origin(move) << 6 | destination(move)
-
-
-@compiled
-def _merit_index(move: int, ply: int) -> int:
-    shift = destination(move) - origin(move)
-    return (origin(move) * 4 + (shift & 1) + 2 * (shift < 0)) * 2 + (ply & 1)
-
-
-@compiled
 def _arrive(search: Search, ply: int) -> bool:
     """Settle a new node at once if possible. Otherwise list its moves, and return False."""
     frame = search.frames[ply]
@@ -209,11 +147,11 @@ def _arrive(search: Search, ply: int) -> bool:
 
     selective = search.now.selective
     if selective and ply > 0 and count_bits(frame.own | frame.other) <= MOST_PIECES:
-        frame.best = _solved(search, board, ply)
+        frame.best = solved(search, board, ply)
         return True
 
     if (quiet and frame.depth <= 0) or ply == _MAX_PLIES - 1:
-        frame.best = _judged(search, board, key)
+        frame.best = judged(search, board, key)
         return True
 
     favourite = route(search.now.best_move) if ply == 0 else -1
@@ -224,63 +162,15 @@ def _arrive(search: Search, ply: int) -> bool:
             if _answers(memo, frame, ply, selective):
                 return True
 
-    if selective and quiet and _only_asks(frame) and _shorten(search, frame, key):
+    if selective and quiet and only_asks(frame) and shorten(search, frame, key):
         return True
 
     frame.count = legal_moves(board, search.moves[ply])
     frame.best, frame.floor = ply - WIN, frame.alpha
     frame.tried, frame.stage, frame.best_move = 0, _FULL, 0
-    for index in range(frame.count):
-        move = search.moves[ply, index]
-        if route(move) == favourite:
-            rank = _FIRST
-        elif ply == 0:
-            rank = int(np.int64(scramble(search.now.shuffle + np.uint64(move)) >> np.uint64(8)))
-        elif move == frame.killer:
-            rank = _FIRST - 1
-        else:
-            rank = search.merit[_merit_index(move, ply)]
-        search.ranks[ply, index] = rank
-    _take_next_move(search, ply)
+    rank_moves(search, ply, favourite)
+    take_next_move(search, ply)
     return frame.count == 0
-
-
-@compiled
-def _judged(search: Search, board: Board, key: np.uint64) -> float:
-    if not search.now.selective:
-        return search.judge.score(board)
-    glance = search.glances[key & np.uint64(len(search.glances) - 1)]
-    if glance.key != key:
-        glance.key, glance.score = key, search.judge.score(board)
-    return glance.score
-
-
-@compiled
-def _only_asks(frame: Frame) -> bool:
-    return frame.beta - frame.alpha <= 2 * _SLIVER
-
-
-@compiled
-def _solved(search: Search, board: Board, ply: int) -> float:
-    entry = int(search.endings[index_of(board)])
-    if entry == DRAW:
-        return search.judge.score(board) * _HOPE_IN_A_DRAW
-    win = WIN - ply - (entry - 1)
-    return -win if entry % 2 else win
-
-
-@compiled
-def _shorten(search: Search, frame: Frame, key: np.uint64) -> bool:
-    """Look less far where the judge is clear about the answer. True if no depth is left."""
-    board = frame.own, frame.other, frame.kings
-    frame.best = _judged(search, board, key)
-    if abs(frame.beta) > DECIDED:
-        return False
-    margins = (frame.alpha - frame.best) / _MARGIN_BELOW
-    if frame.best > frame.beta:
-        margins = 0 if is_threatened(board) else (frame.best - frame.beta) / _MARGIN_ABOVE
-    frame.depth -= min(int(margins), frame.depth // 2 + 1)
-    return frame.depth <= 0
 
 
 @compiled
@@ -301,26 +191,15 @@ def _from_afar(score: float, plies: int) -> float:
 
 
 @compiled
-def _take_next_move(search: Search, ply: int) -> None:
-    """Bring the most promising untried move to the front."""
-    frame, moves, ranks = search.frames[ply], search.moves, search.ranks
-    first = top = frame.tried
-    for index in range(first + 1, frame.count):
-        top = index if ranks[ply, index] > ranks[ply, top] else top
-    moves[ply, first], moves[ply, top] = moves[ply, top], moves[ply, first]
-    ranks[ply, top] = ranks[ply, first]
-
-
-@compiled
 def _descend(search: Search, ply: int) -> None:
     frame = search.frames[ply]
     board, move = (frame.own, frame.other, frame.kings), search.moves[ply, frame.tried]
     depth = frame.depth - 1
     if frame.stage == _REDUCED:
         depth -= 1
-    elif search.now.selective and frame.count == 1 and not _only_asks(frame):
-        depth += 1  # on the main line, a forced move costs no depth
-    beta = frame.beta if frame.stage == _FULL else frame.alpha + _SLIVER
+    elif search.now.selective and is_free(search, ply):
+        depth += 1
+    beta = frame.beta if frame.stage == _FULL else frame.alpha + SLIVER
     idle = frame.idle + 1 if is_reversible(board, move) else 0
     _set_frame(search.frames[ply + 1], play(board, move), idle, depth, -beta, -frame.alpha)
 
@@ -343,17 +222,14 @@ def _absorb(search: Search, ply: int, score: float) -> bool:
             now.best_move, now.best_score = move, score
     frame.tried += 1
     if score < frame.beta and frame.tried < frame.count:
-        _take_next_move(search, ply)
+        take_next_move(search, ply)
         late = now.selective and frame.tried >= 2 and frame.depth >= 3 and not move & CAPTURED
         frame.stage = _REDUCED if late else _SCOUTING if frame.depth > 1 else _FULL
         return False
 
     if frame.depth > 0:
         if score >= frame.beta and not move & CAPTURED:
-            frame.killer = move
-            search.merit[_merit_index(move, ply)] += frame.depth * frame.depth
-            for failed in range(frame.tried - 1):
-                search.merit[_merit_index(search.moves[ply, failed], ply)] -= frame.depth**2
+            note_refutation(search, ply)
         if len(search.memos):
             _remember(search, frame, ply)
     return True
