@@ -9,7 +9,6 @@ from scipy import stats
 import rlplay
 from rlplay.api import new_study
 from rlplay.arena.comparing.comparison import conduct
-from tests.own.test_own_agents import fresh_registry  # noqa: F401
 
 SMALL = "--seeds", 3, "--steps", 300
 
