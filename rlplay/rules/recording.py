@@ -14,6 +14,7 @@ from rlplay.errors import RlplayError, unknown
 from rlplay.kernels.records import Floats, columns
 from rlplay.rules.games import World
 from rlplay.rules.listed import MAX_ACTIONS, MAX_STATES, Listed, Outcome, Transitions
+from rlplay.rules.numerals import fraction_from
 from rlplay.rules.sheets import SheetRow, read_sheet
 from rlplay.rules.tape import Frame, Head, Tape
 
@@ -121,8 +122,13 @@ class Recording:
         return steps
 
     def _read_features(self, path: Path) -> None:
-        for row in read_sheet(path, [("state", "action")], _STATE_AND_ACTION):
-            names = [name for name in row.cells if name not in ("state", "action")]
+        rows = read_sheet(path, [("state", "action")], _STATE_AND_ACTION)
+        names = [
+            name
+            for name in rows[0].cells
+            if name not in ("state", "action") and not _holds_remarks(name, rows)
+        ]
+        for row in rows:
             if not 1 <= len(names) <= MAX_FEATURES:
                 raise row.error(f"it needs a column for each feature, and at most {MAX_FEATURES}")
             amounts = {name.replace(",", " "): row.number(name) for name in names}
@@ -145,11 +151,14 @@ class Recording:
                 if self.weights.setdefault(names[typed.casefold()], weight) != weight:
                     raise row.error(f"{typed} already has another weight")
             return
+        met = set(self._spellings["state"].values())
         for row in read_sheet(path, [("state", "value")], _IN_VALUES):
             if row.cells.get("action"):
                 pair = self._pair(row)
             else:
                 pair = self._spelled("state", row.name("state"), row), UNNAMED
+            if pair[0] not in met:
+                self.notes.append(f"{path}, line {row.line}: no episode meets the state {pair[0]}.")
             if self.values.setdefault(pair, row.number("value")) != row.number("value"):
                 raise row.error(f"{' '.join(pair).strip()} already has another value")
 
@@ -170,6 +179,13 @@ class Recording:
         if kind == "state" and len(spellings) > MAX_STATES:
             raise row.error(f"there can be at most {MAX_STATES:,} states")
         return name
+
+
+def _holds_remarks(column: str, rows: list[SheetRow]) -> bool:
+    """Any other column of words is refused, since it may be a feature written as yes and no."""
+    return column.lower().removesuffix("s") in ("note", "remark", "comment") and not any(
+        fraction_from(row.cells[column]) is not None for row in rows
+    )
 
 
 def _joins(step: Transition, following: Transition) -> bool:

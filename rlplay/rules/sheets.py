@@ -25,7 +25,7 @@ class SheetRow:
     cells: dict[str, str]  # by column
 
     def error(self, problem: str) -> RlplayError:
-        return RlplayError(f"{self.path}, line {self.line}: {problem}.")
+        return RlplayError(f"{self.path}, line {self.line}: {problem}{'.' * (problem[-1] != '?')}")
 
     def name(self, column: str) -> str:
         if not self.cells[column]:

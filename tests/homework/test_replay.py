@@ -141,3 +141,17 @@ def test_damaged_files_give_answers_or_a_message():
             assert replay.answers().values
             read += 1
     assert 40 < read < 360
+
+
+def test_remarks_are_no_feature_and_a_stray_starting_value_is_noted(workplace):
+    files = {
+        "e.csv": "episode,state,action,next_state,reward\n1,s,go,D,4",
+        "f.csv": "state,action,dot,Remarks\ns,go,1,checked",
+        "v.csv": "state,value\nDD,8",
+    }
+    for name, text in files.items():
+        (workplace / name).write_text(text, "utf-8")
+    weights = rlplay.new_replay("e.csv", "approx-q", features="f.csv").answers().weights
+    assert weights == {"dot": pytest.approx(0.4)}
+    notes = rlplay.new_replay("e.csv", "passive-td", initial="v.csv").recording.notes
+    assert notes == ["v.csv, line 2: no episode meets the state DD."]
