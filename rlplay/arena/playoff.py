@@ -1,5 +1,6 @@
 """Sets a playoff up, or takes up one that was interrupted, and plays it."""
 
+import operator
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -89,7 +90,7 @@ class Playoff:
         terms = Terms(
             cast(Format, format),
             games or (20 if is_checkers else 100),
-            secrets.randbelow(1_000_000) if seed is None else seed,
+            secrets.randbelow(1_000_000) if seed is None else operator.index(seed),
             depth or 1,
             ms,
             grace_ms,

@@ -32,6 +32,7 @@ from rlplay.text import number
 
 METHODS = {"value": "move", "choose": "moves", "learn": "move, reward, next_moves"}
 _WELL_KNOWN = {setting.name: setting for setting in (ALPHA, GAMMA, EPSILON, LAMBDA)}
+_LARGEST = 1e12
 _TWISTER_WORDS = 625
 _using_random = threading.RLock()
 
@@ -64,7 +65,7 @@ class ClassLearner(Learner):
         for name, attribute in cls._attributes().items():
             default = getattr(cls.own_class, attribute)
             plain = Number(
-                name, f"self.{attribute}", 0, True, "", -1e12, 1e12, type(default) is int
+                name, f"self.{attribute}", 0, True, "", -_LARGEST, _LARGEST, type(default) is int
             )
             declared[name] = replace(_WELL_KNOWN.get(name, plain), default=default, decay="")
         return [*declared.values(), *(() if isinstance(game, World) else (OPPONENT, OPENING))]
@@ -73,7 +74,7 @@ class ClassLearner(Learner):
     def _attributes(cls) -> dict[str, str]:
         """The numbers in the class's body, by the name of the setting that each becomes."""
         names = (name for name in dir(cls.own_class) if name.islower() and name[0] != "_")
-        return {n.rstrip("_"): n for n in names if type(getattr(cls.own_class, n)) in (int, float)}
+        return {n.rstrip("_"): n for n in names if _is_tunable(getattr(cls.own_class, n))}
 
     def retune(self) -> None:
         # Only what the user has changed, or it would undo a decay that the class does itself.
@@ -180,6 +181,11 @@ class ClassLearner(Learner):
             finally:
                 self._random[:] = random.getstate()[1]
                 random.setstate(outside)
+
+
+def _is_tunable(value: Any) -> bool:
+    """A number such as `best = -math.inf` is a marker, and no setting."""
+    return type(value) in (int, float) and abs(value) <= _LARGEST
 
 
 def _is_long(value: object) -> bool:
