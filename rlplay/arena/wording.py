@@ -1,7 +1,7 @@
 """A playoff's rules and findings in sentences, for the terminal, the app and the report alike."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import asdict
 
@@ -134,13 +134,13 @@ def set_aside(plan: Plan) -> list[str]:
     return [f"{aside.name} was set aside: {aside.reason}." for aside in plan.set_aside]
 
 
-def result_of(plan: Plan, match: Match) -> str:
+def result_of(plan: Plan, match: Match, name: Callable[[int], str] | None = None) -> str:
     """A knockout match in one line."""
     if match.other is None:
         return f"{plan.entrant(match.one).name} has a bye"
     extra = " (extra games)" * (match.due > plan.terms.games)
     first = match.other if match.winner == match.other else match.one
-    return score_line(plan, match, first) + (" (higher seed)" if match.is_level else extra)
+    return score_line(plan, match, first, name) + (" (higher seed)" if match.is_level else extra)
 
 
 def score_of(match: Match, entrant: int) -> str:
@@ -161,12 +161,15 @@ def cross_cells(standings: Standings) -> dict[tuple[int, int], tuple[str, float]
     return {pair: (written(lead), lead / most) for pair, lead in leads.items()}
 
 
-def score_line(plan: Plan, match: Match, first: int) -> str:
+def score_line(
+    plan: Plan, match: Match, first: int, name: Callable[[int], str] | None = None
+) -> str:
     if match.other is None:
         return result_of(plan, match)
     second = match.one + match.other - first
     score = (" to " if match.by_return else "–").join(score_of(match, s) for s in (first, second))
-    return f"{plan.entrant(first).name} {score} {plan.entrant(second).name}"
+    one, other = (name(side) if name else plan.entrant(side).name for side in (first, second))
+    return f"{one} {score} {other}"
 
 
 def ending(plan: Plan, game: Played) -> str:

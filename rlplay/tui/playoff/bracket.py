@@ -1,5 +1,7 @@
 """A knockout's bracket. When it does not fit, the view follows the cursor, a page at a time."""
 
+from functools import partial
+
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
@@ -79,7 +81,7 @@ class Bracket(Sheet):
                     link = _link(line - y, span, row % 2) if step + 1 < across else ""
                     lines[line] += [*part, Segment(link, self.pens.faint)]
                 y += span
-        return lines, self._caption(standings, rounds), page
+        return lines, self._caption(standings, rounds, width), page
 
     def _field(self, plan: Plan, width: int, height: int) -> list[Line]:
         """Before the draw: who has entered, in columns."""
@@ -132,9 +134,10 @@ class Bracket(Sheet):
         style = pens.accent if is_champion else style
         return Segment(fitted(name, width - len(score)) + score, style + paper)
 
-    def _caption(self, standings: Standings, rounds: list[Round]) -> str:
+    def _caption(self, standings: Standings, rounds: list[Round], width: int) -> str:
         match = _match_at(rounds, self.cursor)
-        return wording.result_of(standings.plan, match) if match and match.is_over else ""
+        name = partial(short_name, standings.plan, width=max(12, width // 2 - 17))
+        return wording.result_of(standings.plan, match, name) if match and match.is_over else ""
 
 
 def _knockout(standings: Standings) -> list[Round]:

@@ -1,5 +1,7 @@
 """The standings, and the cross-table."""
 
+from functools import partial
+
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Offset, Region, clamp
@@ -140,7 +142,7 @@ class CrossTable(Sheet):
                 self.spots[Region(left, len(lines), cell, 1)] = Offset(x, y)
                 line.append(self._cell(standings, Offset(x, y), cell))
             lines.append(line)
-        return lines, self._caption(standings), page
+        return lines, self._caption(standings, width), page
 
     def _cell(self, standings: Standings, at: Offset, width: int) -> Segment:
         rival, entrant = (standings.rows[place].entrant for place in at)
@@ -153,10 +155,11 @@ class CrossTable(Sheet):
             return Segment("▸" + text.rjust(width - 1), pens.chosen)
         return Segment(text.rjust(width), style)
 
-    def _caption(self, standings: Standings) -> str:
+    def _caption(self, standings: Standings, width: int) -> str:
         chosen = self.chosen(standings)
         if not chosen or not chosen.matches[0].games:
             return ""
         pair = (standings.rows[at].entrant for at in self.cursor)
         doubt = "" if standings.ratings.can_tell_apart(*pair) else "≈ "
-        return doubt + wording.score_line(standings.plan, chosen.matches[0], chosen.entrant)
+        name = partial(short_name, standings.plan, width=max(_ROOM_FOR_NAMES, width // 2 - 11))
+        return doubt + wording.score_line(standings.plan, chosen.matches[0], chosen.entrant, name)
