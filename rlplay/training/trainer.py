@@ -13,6 +13,7 @@ from rlplay.training.timeline import Timeline
 
 TURBO = math.inf
 FRAME_SECONDS = 0.035
+_PATIENCE_SECONDS = 0.1  # for the steps that one key asked for, before the next key takes over
 _LONGEST_ARREARS = 0.25  # seconds; a run that cannot keep up does not race later to make up
 
 
@@ -40,9 +41,10 @@ class Trainer:
     def start(self) -> None:
         self._thread.start()
 
-    def submit(self, job: Callable[[], object]) -> None:
-        """Run `job` between two slices, then publish."""
-        self._jobs.put(job)
+    def submit(self, *jobs: Callable[[], object]) -> None:
+        """Run `jobs` between two slices, then publish."""
+        for job in jobs:
+            self._jobs.put(job)
 
     def close(self) -> None:
         """Once this returns, the thread will never change a run again."""
@@ -104,10 +106,14 @@ class Trainer:
         with self._changing:
             if self._closed:
                 return
+            patience = time.perf_counter() + _PATIENCE_SECONDS
             for job in jobs:
                 try:
+                    while self._goals and time.perf_counter() < patience:
+                        self._advance()
                     job()
                 except RlplayError as refusal:
+                    self._goals = []
                     self._complain(refusal)
             if jobs:
                 self._paid_until = max(

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
@@ -23,6 +23,7 @@ from rlplay.tui.bars import keys_by_action
 from rlplay.tui.base import BACKGROUND_THREAD, BaseScreen
 from rlplay.tui.glyphs import AlwaysStyled, AsciiOnly
 from rlplay.tui.home import HomeScreen
+from rlplay.tui.keyboard import KeysInOrder
 from rlplay.tui.places import PLACES
 from rlplay.tui.theme import DARK, LIGHT, palettes_for
 
@@ -30,7 +31,7 @@ FirstScreen = Callable[[], BaseScreen]
 _SWITCH_SECONDS = 0.0005  # Python's 5 ms would let the compiler's thread hold up each key
 
 
-class Rlplay(App[None]):
+class Rlplay(KeysInOrder):
     TITLE = "rlplay"
     CSS_PATH = "app.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -13,6 +13,7 @@ from textual.app import App, ComposeResult
 from textual.binding import ActiveBinding, Binding, BindingType
 from textual.content import Content
 from textual.dom import DOMNode
+from textual.events import Key
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from rlplay.tui.app import Rlplay
 
 T = TypeVar("T")
+_OPENING = "opening"
 COMPILING = "compiling, once"
 BACKGROUND_THREAD = "rlplay-background"
 
@@ -65,7 +67,7 @@ class BaseScreen(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.title_bar = TitleBar()
-        self._on_the_way = False
+        self._opening: object = None  # stands for the screen that is on its way
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
@@ -134,24 +136,43 @@ class BaseScreen(Screen[None]):
         self, maker: str, arguments: Callable[[], Sequence[object]] = tuple
     ) -> None:
         """Import `maker`, which is "module:callable", and work out its arguments, both in the
-        background. Then open the screen that it makes."""
+        background. Then open the screen that it makes, unless Esc has called that off."""
 
-        def ready(make: Callable[[], BaseScreen]) -> None:
-            self._on_the_way = False
-            try:
-                self.offer(make())
-            except RlplayError as error:
-                self.show_error(error)
+        def arrive(outcome: Callable[[], object]) -> None:
+            if self._opening is ticket:
+                self._stop_opening()
+                try:
+                    outcome()
+                except RlplayError as error:
+                    self.show_error(error)
 
-        def failed(error: RlplayError) -> None:
-            self._on_the_way = False
-            self.show_error(error)
-
-        if not self._on_the_way:
-            self._on_the_way = True
+        if self._opening is None:
+            self._opening = ticket = object()
+            self.title_bar.begin_wait(_OPENING)
             self.in_background(
-                lambda: partial(resolve_name(maker), *arguments()), ready, "opening", failed
+                lambda: partial(resolve_name(maker), *arguments()),
+                lambda make: arrive(lambda: self.offer(make())),
+                "",
+                lambda error: arrive(partial(self.show_error, error)),
             )
+
+    def _stop_opening(self) -> None:
+        self._opening = None
+        self.title_bar.end_wait(_OPENING)
+        self.release_keys()
+
+    @property
+    def holds_keys(self) -> bool:
+        """Whether keys must wait, because what they are meant for is not there yet."""
+        return self._opening is not None
+
+    def release_keys(self) -> None:
+        self.app.call_later(cast("Rlplay", self.app).take_keys)
+
+    def key_escape(self, event: Key) -> None:
+        if self._opening is not None:
+            event.stop()
+            self._stop_opening()
 
     def call_soon(self, callback: Callable[[], object]) -> None:
         """From any thread, without waiting. It does nothing if the screen or the app has closed."""

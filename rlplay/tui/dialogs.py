@@ -43,7 +43,10 @@ def typed_path(text: str, is_folder: bool = False) -> Path:
 class Dialog(ModalScreen[T | None]):
     """A titled box over the screen. Esc closes it with None."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "close", "close"),
+        Binding("q", "app.quit", show=False),
+    ]
     HINT = "esc close"
 
     def __init__(self, title: str) -> None:
@@ -68,7 +71,7 @@ class Dialog(ModalScreen[T | None]):
 
 class Notice(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,q,question_mark", "close", "close", show=False)
+        Binding("enter,question_mark", "close", "close", show=False)
     ]
 
     def __init__(self, title: str, text: str | Content) -> None:

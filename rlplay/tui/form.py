@@ -58,7 +58,7 @@ class Form(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h,minus", "nudge(-1)", show=False, priority=True),
         Binding("right,l,plus,space", "nudge(1)", show=False, priority=True),
-        Binding("u,q", "close", show=False),
+        Binding("u", "close", show=False),
     ]
 
     def __init__(

@@ -152,7 +152,7 @@ class HomeScreen(BaseScreen):
         self._describe()
 
     def on_menu_chosen(self, event: Menu.Chosen) -> None:
-        event.menu.focus()
+        self.set_focus(event.menu)
         self._choose(event.menu)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

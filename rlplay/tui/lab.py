@@ -138,7 +138,7 @@ class Lab(LiveScreen):
                 self.call_soon(partial(self.title_bar.end_wait, "looking back"))
             self.call_soon(lambda: self.offer(Why(question, account), go_back))
 
-        if self.ready and self.snapshots:
+        if self.snapshots:
             self.title_bar.begin_wait("looking back")
             self.while_paused(ask)
 

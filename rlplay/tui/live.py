@@ -79,9 +79,12 @@ class LiveScreen(BaseScreen):
         self._latest: tuple[Snapshot, ...] = ()
         self._frame_coming, self._share = False, 1.0
         self._sights: list[Sight] = []
+        self._early_jobs: list[Callable[[], object]] = []  # asked for while it compiles
+        self._blank = True
 
     def on_mount(self) -> None:
         self.trainer.start()
+        self.set_pace(self.speed, self.paused)
         self.in_background(self._warm_up, self._begin)
 
     def on_unmount(self) -> None:
@@ -108,7 +111,7 @@ class LiveScreen(BaseScreen):
 
     def _begin(self, _: None) -> None:
         self.ready = True
-        self.set_pace(self.speed, self.paused)
+        self.trainer.submit(*self._early_jobs)
         self.in_background(self._warm_up_the_rest, lambda _: self._announce())
 
     def keep_work(self) -> list[str]:
@@ -150,6 +153,7 @@ class LiveScreen(BaseScreen):
     def _show_complaint(self, error: Exception) -> None:
         if not isinstance(error, RlplayError):
             raise error
+        self._stop_holding_keys()
         self.set_pace(self.speed, paused=True)
         diverged = isinstance(error, DivergedError)
         self.show_error(error, "The run has stopped" if diverged else "That did not work")
@@ -166,6 +170,16 @@ class LiveScreen(BaseScreen):
         if isinstance(self.selected, Move) and self.selected not in moves:
             self.selected = None
         self.draw()
+        self._stop_holding_keys()
+
+    @property
+    def holds_keys(self) -> bool:
+        return self._blank or super().holds_keys
+
+    def _stop_holding_keys(self) -> None:
+        if self._blank:
+            self._blank = False
+            self.release_keys()
 
     def lay_out(self, snapshots: Sequence[Snapshot]) -> None:
         """Called with the first snapshots, and again if the number of panels changes."""
@@ -188,8 +202,10 @@ class LiveScreen(BaseScreen):
     def set_pace(self, speed: float, paused: bool) -> None:
         self.speed, self.paused = speed, paused
         self._show_pace()
-        if self.ready:
-            self.trainer.submit(partial(self.trainer.set_speed, 0 if paused else speed))
+        self._once_compiled(partial(self.trainer.set_speed, 0 if paused else speed))
+
+    def _once_compiled(self, job: Callable[[], object]) -> None:
+        (self.trainer.submit if self.ready else self._early_jobs.append)(job)
 
     def _show_pace(self) -> None:
         for transport in self._sights:
@@ -203,10 +219,9 @@ class LiveScreen(BaseScreen):
         super().open_when_ready(maker, arguments)
 
     def while_paused(self, job: Callable[[], object]) -> None:
-        """Pause, and do `job` on the training thread. Before compiling is over, only pause."""
+        """Pause, and do `job` on the training thread as soon as compiling is over."""
         self.set_pace(self.speed, paused=True)
-        if self.ready:
-            self.trainer.submit(job)
+        self._once_compiled(job)
 
     def change(self, deed: Callable[[Run], object]) -> None:
         """Do something to every run, so that going back and forward again does it again."""

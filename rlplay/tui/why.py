@@ -100,7 +100,7 @@ class Why(Dialog[int]):
 
     HINT = "↑↓ scroll · 1–4 go to that step · esc close"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,q,w", "close", show=False),
+        Binding("enter,w", "close", show=False),
         *(Binding(str(place + 1), f"go({place})", show=False) for place in range(_CHANGES)),
     ]
 

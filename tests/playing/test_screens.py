@@ -217,3 +217,15 @@ async def test_the_board_reads_without_colours_or_unicode(counter, monkeypatch):
         assert text.isascii()
         assert [text.count(mark) for mark in ("(b)", "(w)", "^B^", "^W^", "!")] == [1] * 5
         assert "?" not in text.replace("? help", "")
+
+
+async def test_escape_closes_the_reasons_before_it_leaves_the_game(counter):
+    async with opened(against(counter)) as pilot:
+        game = pilot.app.screen
+        await pilot.press("w")
+        assert "The reasons will show" in screen_text(pilot)
+        await pilot.press("escape")
+        assert pilot.app.screen is game
+        assert "The reasons will show" not in screen_text(pilot)
+        await pilot.press("w", "p")
+        assert pilot.app.screen is not game

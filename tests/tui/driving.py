@@ -5,6 +5,8 @@ import threading
 import time
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+
 from rlplay.tui.app import Rlplay
 from rlplay.tui.base import BaseScreen
 from rlplay.tui.live import LiveScreen
@@ -18,6 +20,12 @@ async def opened(first=None, size=SMALL):
     async with Rlplay(first).run_test(size=size, notifications=True) as pilot:
         await pilot.pause()
         yield pilot
+
+
+def type_at_once(pilot, *keys):
+    """As a terminal delivers a burst: with no time for one key to be handled before the next."""
+    for key in keys:
+        pilot.app.post_message(Key(key, key if len(key) == 1 else None))
 
 
 async def until(pilot, condition, patience=240):

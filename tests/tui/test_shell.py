@@ -1,12 +1,14 @@
+import threading
+
 import pytest
 from rich.cells import cell_len
 from textual.widgets import Static
 
 from rlplay.errors import RlplayError
-from rlplay.tui.base import BaseScreen
+from rlplay.tui.base import BACKGROUND_THREAD, BaseScreen
 from rlplay.tui.dialogs import AskText, Confirm
 from rlplay.tui.glyphs import to_ascii
-from tests.tui.driving import opened, screen_text, until_shown
+from tests.tui.driving import opened, screen_text, until, until_shown
 
 
 class Desk(BaseScreen):
@@ -55,6 +57,25 @@ async def test_help_explains_the_screen_and_its_keys():
         await pilot.press("?")
         assert "A desk to work at." in screen_text(pilot)
         assert "Quit, keeping your work" in screen_text(pilot)
+
+
+async def test_q_quits_from_help():
+    async with opened(Desk) as pilot:
+        await pilot.press("?", "q")
+    assert pilot.app.return_code == 0
+
+
+async def test_escape_calls_off_a_screen_that_is_opening():
+    loaded = threading.Event()
+    async with opened(Desk) as pilot:
+        desk, before = pilot.app.screen, set(threading.enumerate())
+        desk.open_when_ready(f"{__name__}:Desk", lambda: loaded.wait(240) and [])
+        (loader,) = (t for t in set(threading.enumerate()) - before if t.name == BACKGROUND_THREAD)
+        await pilot.press("escape")
+        loaded.set()
+        await until(pilot, lambda: not loader.is_alive())
+        assert pilot.app.screen is desk
+        assert not desk.title_bar.is_waiting
 
 
 async def test_a_background_error_is_shown_as_text():

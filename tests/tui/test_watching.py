@@ -2,6 +2,7 @@
 
 import random
 import shlex
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from rlplay.tui.home import HomeScreen
 from rlplay.tui.transport import Transport
 from rlplay.tui.versus import VersusScreen
 from rlplay.tui.watch import WatchScreen
-from tests.tui.driving import opened, screen_text, settled, until, until_shown
+from tests.tui.driving import opened, screen_text, settled, type_at_once, until, until_shown
 
 MEDIUM = 120, 40
 
@@ -53,6 +54,30 @@ async def test_the_screen_leaves_the_random_module_to_a_user_s_agent():
         before = random.getstate()
         await press(pilot, "n", "c", "down")
         assert random.getstate() == before
+
+
+async def test_a_burst_of_keys_takes_effect_in_order_across_screens_and_dialogs():
+    async with opened() as pilot:
+        home = pilot.app.screen
+        type_at_once(pilot, "down", "down", "enter", "down", "enter", "space", "home", "s")
+        type_at_once(pilot, *"two", "enter", *"nnn")
+        await until(pilot, Path("saves/two.pkl").exists)
+        await until(pilot, lambda: pilot.app.screen.runs[0].steps == 3)
+    saved = rlplay.load("two")
+    assert (saved.game.name, saved.learner.name) == (home.games.items[2], list(AGENTS)[1])
+    assert saved.steps == 0
+
+
+async def test_keys_pressed_while_compiling_wait_for_it(monkeypatch):
+    run, compiled = trained("cliff", "q-learning", 0), threading.Event()
+    monkeypatch.setattr(WatchScreen, "_warm_up", lambda _: compiled.wait(240))
+    async with watching(run) as pilot:
+        type_at_once(pilot, "d", "up", "up", "right")
+        await until(pilot, lambda: pilot.app.screen.driving)
+        assert run.steps == 0
+        compiled.set()
+        await settled(pilot)
+    assert (run.steps, run.game.layout.state_name(run.learner.env.now.state)) == (3, "2,3")
 
 
 async def test_home_explains_a_broken_game_and_an_unsuitable_agent():

@@ -67,7 +67,7 @@ class GameScreen(BaseScreen):
         self.hint: Move | None = None
         self.tints: Mapping[int, float] = {}
         self.remark = ""  # said under the board until the position changes
-        self._explaining = self._hiding = False
+        self.explaining = self._hiding = False
         self._reviewed: tuple[Scoresheet, list[Slip]] | None = None
 
     @property
@@ -140,7 +140,7 @@ class GameScreen(BaseScreen):
         analysts = self.analysts if self.analysts and not hint else [self.coach]
         chosen_at = ply if hint or not ply else ply - 1
         move = hint or sheet.move_before(ply)
-        if self._explaining and move:
+        if self.explaining and move:
             mover = sheet.positions[chosen_at].turn  # of two analysts, Black's comes first
             analyst = analysts[-(mover is Colour.WHITE)]
             self.thinker.start(
@@ -200,13 +200,19 @@ class GameScreen(BaseScreen):
         self.arrive(self.remark, self.hint)
 
     def action_hide_values(self) -> None:
-        self._hiding, self._explaining = not self._hiding, False
+        self._hiding, self.explaining = not self._hiding, False
         self.arrive(hint=self.hint)
 
     def action_why(self) -> None:
-        self._explaining = not self._explaining
-        waiting = self._explaining and not (self.hint or self.place.ply)
+        self.explaining = not self.explaining
+        waiting = self.explaining and not (self.hint or self.place.ply)
         self.arrive("The reasons will show once there is a move." if waiting else "", self.hint)
+
+    def action_back(self) -> None:
+        if self.explaining:
+            self.action_why()
+        else:
+            super().action_back()
 
     def action_hint(self) -> None:
         sheet, ply = self.place.sheet, self.place.ply

@@ -67,6 +67,7 @@ class PlayScreen(MatchScreen):
 
     def action_leave(self) -> None:
         self.hand.let_go()
+        self.explaining = False
         self.action_back()
 
     def action_difficulty(self) -> None:
