@@ -5,6 +5,8 @@ import math
 import sys
 from collections.abc import Callable, Iterable
 
+_ROUNDING_ERROR = 1e-12
+
 
 def print_in_utf8() -> None:
     """On Windows, a pipe would otherwise take a code page that has no α or →."""
@@ -20,6 +22,7 @@ def printable(text: str) -> str:
 
 def number(value: float, signed: bool = False) -> str:
     """Enough digits to check a sum by hand, with a true minus sign."""
+    value = 0.0 if abs(value) < _ROUNDING_ERROR else value
     size = abs(value)
     if size == math.inf:
         digits = "∞"
@@ -44,6 +47,11 @@ def alike(values: Iterable[float], signed: bool = False) -> Callable[[float], st
         return f"{value:{'+' * signed}z.{places}f}".replace("-", "−")
 
     return written
+
+
+def difference(value: float, size: float) -> float:
+    """`value`, or 0 if it is too small to show in terms of that `size`, as they are printed."""
+    return 0.0 if abs(value) < 1e-5 * min(1.0, abs(size)) else value
 
 
 def term(value: float) -> str:

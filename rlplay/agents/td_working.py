@@ -10,7 +10,7 @@ from rlplay.agents.td import TemporalDifference
 from rlplay.agents.traces import Trace
 from rlplay.kernels.records import columns
 from rlplay.rules.environment import Choice
-from rlplay.text import number, term
+from rlplay.text import difference, number, term
 
 
 def strongest_places(trace: Trace) -> list[int]:
@@ -46,6 +46,10 @@ def product(alpha: float, error: float, amount: float) -> str:
     return f"{number(alpha)} × {term(error)} × {term(amount)} = {result}"
 
 
+def _shown_error(agent: TemporalDifference) -> float:
+    return difference(agent.last.error, agent.last.q)
+
+
 def _error(agent: TemporalDifference, footing: Footing, future: str) -> str:
     last = agent.last
     q = f"Q({footing.name_of((last.first, last.second, last.third))})"
@@ -66,7 +70,7 @@ def _error(agent: TemporalDifference, footing: Footing, future: str) -> str:
             "exploring" + ", trace cut" * bool(agent.rates.fade and not agent.rates.on_policy)
         )
     aside = f"  ({'; '.join(notes)})" if notes else ""
-    error = number(last.error, signed=True)
+    error = number(_shown_error(agent), signed=True)
     return f"δ = {symbols} − {q} = {numbers} − {term(last.q)} = {error}{aside}"
 
 
@@ -76,7 +80,7 @@ def _entry_changes(agent: TemporalDifference, footing: Footing, most: int) -> li
     for place in places[:most]:
         choice, crumb = trace.choice_at(place), trace.crumbs[place]
         name, alpha = footing.name_of(choice), last.alpha * crumb.pace
-        change = product(alpha, last.error, crumb.eligibility)
+        change = product(alpha, _shown_error(agent), crumb.eligibility)
         if not (amounts := footing.amounts(choice)):
             lines.append(f"Q({name}) is that of the captures that follow: nothing to change")
         elif footing.store == "patterns":
@@ -97,8 +101,9 @@ def _feature_changes(agent: TemporalDifference, footing: Footing, most: int) -> 
         if amounts := footing.amounts(trace.choice_at(place)):
             eligibility += np.array(amounts) * crumb.eligibility * crumb.pace / pace
     alpha, symbol = last.alpha * pace, "e" if agent.rates.fade else "f"
+    error = _shown_error(agent)
     lines = [
-        f"w({name}) += α·δ·{symbol} = {product(alpha, last.error, amount)} → {number(weight)}"
+        f"w({name}) += α·δ·{symbol} = {product(alpha, error, amount)} → {number(weight)}"
         for name, amount, weight in zip(footing.features, eligibility, footing.weights, strict=True)
         if amount
     ]

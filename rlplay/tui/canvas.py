@@ -75,7 +75,7 @@ def brief(value: float, width: int) -> str:
         digits = f"{size:.{decimals}f}"
         digits = digits.removeprefix("0") if decimals and width < 6 else digits
         if len(digits) < width:
-            return sign + digits
+            return sign + digits if float(digits) else "≈0"
     digits = f"{size:.0e}".replace("e+0", "e").replace("e+", "e")
     return sign + digits if len(digits) < width else sign * min(2, width)
 

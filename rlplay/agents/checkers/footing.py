@@ -123,8 +123,8 @@ class CheckersFooting(Footing):
         game = CheckersGame(history=self.env.history)
         for ply in reversed(range(game.plies)):
             if game.history.board_at(ply + 1) == choice:
-                turn, black_or_white = divmod(ply + int(game.history.now.white_began), 2)
-                return f"{turn + 1}{'.…'[black_or_white]} {game.move_at(ply)}"
+                turn = (ply + int(game.history.now.white_began)) // 2
+                return f"#{turn + 1} {game.move_at(ply)}"
         return "an earlier move"
 
     def is_possible(self, choice: Choice) -> bool:

@@ -35,7 +35,7 @@ from rlplay.kernels.records import Floats
 from rlplay.rules.games import Game, World
 from rlplay.rules.luck import AGENT_STREAM, seeded
 from rlplay.rules.mdp import Walk, new_walk
-from rlplay.text import number, term
+from rlplay.text import difference, number, term
 
 VISITS = OneOf(
     "visits",
@@ -207,13 +207,14 @@ class PassiveTdLearner(PassiveLearner):
         if not last.terminated:
             symbols += f" + γ·V({name(last.next_state)})"
             numbers += f" + {number(last.gamma)} × {term(last.future)}"
-        error = number(last.error, signed=True) + "  (the end)" * bool(last.terminated)
+        delta = difference(last.error, last.value)
+        error = number(delta, signed=True) + "  (the end)" * bool(last.terminated)
         lines = [
             f"δ = {symbols} − V({name(last.state)}) = {numbers} − {term(last.value)} = {error}"
         ]
         for place in td_working.strongest_places(trace)[:most]:
             crumb = trace.crumbs[place]
-            change = td_working.product(last.alpha * crumb.pace, last.error, crumb.eligibility)
+            change = td_working.product(last.alpha * crumb.pace, delta, crumb.eligibility)
             lines.append(
                 f"V({name(crumb.first)}) += α·δ·e = {change} → {number(self.worth[crumb.first])}"
             )

@@ -107,7 +107,9 @@ class OpinionPane(Canvas):
         name = f" {' ▸'[row.marked]}{fitted(row.name, names)}"
         return [
             Segment(name, pens.accent if row.marked else pens.text),
-            Segment(f" {row.value:+.3f} {left:>{reach}}".replace("-", "−"), pens.signed(row.value)),
+            Segment(
+                f" {row.value:+z.3f} {left:>{reach}}".replace("-", "−"), pens.signed(row.value)
+            ),
             Segment("│", pens.faint),
             Segment(right, pens.good),
         ]
