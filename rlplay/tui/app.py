@@ -72,6 +72,10 @@ class Rlplay(KeysInOrder):
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*self._before, *super().get_line_filters(), *self._after]
 
+    def get_key_display(self, binding: Binding) -> str:
+        shown = super().get_key_display(binding)
+        return shown.replace("⏎", "enter") if self.ascii_only else shown
+
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for key, (node, binding, _, _) in keys_by_action(screen):
             if (binding.tooltip or binding.show) and binding.action != "command_palette":

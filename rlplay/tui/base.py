@@ -130,6 +130,7 @@ class BaseScreen(Screen[None]):
     def offer(self, screen: Screen[Any], then: Callable[[Any], None] | None = None) -> None:
         """Open a screen that took a while to make, unless the user has gone elsewhere since."""
         if self.is_active:
+            self.app.clear_notifications()  # they are about what came before, and would cover it
             self.app.push_screen(screen, then)
 
     def open_when_ready(
@@ -192,8 +193,8 @@ class BaseScreen(Screen[None]):
         except RlplayError as error:
             self.show_error(error, "Your work could not be kept")
             return
-        for note in notes:
-            self.tell(note)
+        if notes:
+            self.tell("\n".join(notes))
         self.dismiss()
 
     def action_magnify(self) -> None:

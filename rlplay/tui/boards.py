@@ -62,17 +62,20 @@ def _retitle(board: "GridBoard | CardBoard | BoutBoard", scene: Scene, title: st
 class GridBoard(GridView, Sight):
     DEFAULT_CLASSES = "pane board"
     HELP = f"""Each cell shows its value, and an arrow for the action that the agent thinks best. ✗
-marks an arrow that is not yet optimal, and ? a cell that is not yet known. The dots behind the
-agent are its eligibility trace.\n\n{_OVERLAY_HELP}"""
+marks an arrow that would not be optimal once exploring stops, and ? a cell that is not yet known.
+The rings behind the agent are its eligibility trace.\n\n{_OVERLAY_HELP}"""
     titled = ""
 
     def present(self, scene: Scene) -> None:
         self.world, self.cursor = scene.world, scene.cursor
-        _retitle(self, scene, self.heading(scene))
         self.show(picture_of(scene))
+        _retitle(self, scene, self.heading(scene))
 
     def heading(self, scene: Scene) -> str:
-        return scene.overlay
+        if self.picture.wrong is None or not self.picture.wrong.any():
+            return scene.overlay
+        crowded = len(scene.everyone) > 1 and scene.overlay == "values"
+        return "✗ not optimal" if crowded else f"{scene.overlay} · ✗ not optimal"
 
     def on_grid_view_picked(self, event: GridView.Picked) -> None:
         self.post_message(Selected(event.state))

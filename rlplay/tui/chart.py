@@ -23,6 +23,7 @@ class Series(NamedTuple):
     y: ArrayLike
     pen: Style
     mark: str = ""  # one character at its end, so that lines can be told apart without colour
+    short_name: str = ""  # for a legend with little room; it begins with the mark
 
 
 class Chart(NamedTuple):
@@ -53,10 +54,10 @@ def draw_chart(chart: Chart, width: int, height: int, pens: Pens) -> list[Line]:
         return text.removeprefix("+") if low >= 0 else text
 
     entries = [
-        (series.mark or "─", series.name, label(trace[~np.isnan(trace)][-1]), series.pen)
+        (series, label(trace[~np.isnan(trace)][-1]))
         for (series, _, _), trace in zip(points, traces, strict=True)
-    ] + ([("╌", goal[0], label(goal[1]), pens.muted)] if goal else [])
-    legend = _legend(entries, width, max(1, height // 4))
+    ] + ([(Series(goal[0], (), (), pens.muted, "╌"), label(goal[1]))] if goal else [])
+    legend = _legend(entries, width, height)
     rows = height - len(legend) - roomy
 
     def depth(y: Floats | float) -> Floats:
@@ -99,10 +100,11 @@ def draw_chart(chart: Chart, width: int, height: int, pens: Pens) -> list[Line]:
 
     ends = [count(np.exp(x) if chart.logarithmic else x) for x in (first, last)]
     if not roomy:
-        aside, spare = f"{chart.unit}: {ends[1]}", width - Segment.get_line_length(legend[0])
+        aside, spare = f"{chart.unit}: {ends[1]}", width - Segment.get_line_length(legend[-1])
         return [
             *lines,
-            legend[0] + [Segment(aside.rjust(spare), pens.muted)] * (spare > len(aside)),
+            *legend[:-1],
+            legend[-1] + [Segment(aside.rjust(spare), pens.muted)] * (spare > len(aside)),
         ]
     unit = chart.unit + " (log scale)" * chart.logarithmic
     axis = ends[0] + unit.center(max(0, columns - len(ends[0] + ends[1]))) + ends[1]
@@ -147,16 +149,21 @@ def _joined(depths: Floats, rows: int) -> Flags:
     )
 
 
-def _legend(entries: Sequence[tuple[str, str, str, Style]], width: int, most: int) -> list[Line]:
-    """Each entry is a mark, a name, a value and a pen. Names are left out unless they all fit."""
-    lines: list[Line] = [[]]
-    for mark, name, value, pen in entries:
-        piece = Segment(
-            f" {mark} {fitted(name, 40).strip() + ' ' if name != mark else ''}{value} ", pen
-        )
-        if lines[-1] and Segment.get_line_length([*lines[-1], piece]) > width + 1:
-            lines.append([])
-        lines[-1].append(piece)
-    if len(lines) <= most:
-        return lines
-    return [[Segment(f" {mark} {value}", pen) for mark, _, value, pen in entries]]
+def _legend(entries: Sequence[tuple[Series, str]], width: int, height: int) -> list[Line]:
+    """Each series with its last value: by name if all fit, or else by short name, or by mark."""
+    full, short, bare = [], [], []
+    for series, value in entries:
+        mark, name = series.mark or "─", fitted(series.name, 40).strip()
+        label = mark if name == mark else f"{mark} {name}"
+        full.append(Segment(f" {label} {value} ", series.pen))
+        short.append(Segment(f" {series.short_name or mark} {value} ", series.pen))
+        bare.append(Segment(f" {mark} {value}", series.pen))
+    for pieces, most in ((full, max(1, height // 4)), (short, (height - 1) // 2)):
+        lines: list[Line] = [[]]
+        for piece in pieces:
+            if lines[-1] and Segment.get_line_length([*lines[-1], piece]) > width + 1:
+                lines.append([])
+            lines[-1].append(piece)
+        if len(lines) <= most:
+            return lines
+    return [bare]

@@ -186,7 +186,7 @@ def _draw(look: _Look, size: Size, plain: bool) -> list[list[Segment]]:
         cells[y][start : start + len(text)] = [Segment(char, style) for char in text]
         del cells[y][width:]
 
-    paper = ground  # what the number is written on
+    paper, row, number = ground, height - 1, look.number  # the number, and where it is written
     if look.piece:
         inks = {GROUND: ground} | {n: Color.parse(c) for n, c in _INKS[look.piece.colour].items()}
         if plain:
@@ -202,15 +202,20 @@ def _draw(look: _Look, size: Size, plain: bool) -> list[list[Segment]]:
                 for row in piece_strokes(width, height, look.piece.king)
             ]
         paper = inks[FACE] if height in (2, 3) else ground
+        if height == 3 and not plain:  # on the piece's face, clear of its edge
+            row = middle
+            if look.piece.king:
+                paper, number = inks[CROWN], f"♛{number:>2}"
     elif look.centre:
         write(middle, "o" if plain and look.centre == "●" else look.centre, ink(_BRIGHT, ground))
 
     if height > 1 or not (look.piece or look.centre):
+        crowned = number != look.number
         faint = paper.blend(paper.get_contrast_text(1) if paper != ground else _BRIGHT, 0.5)
-        style = ink(paper.get_contrast_text(1), paper, True) if look.movable else None
+        style = ink(paper.get_contrast_text(1), paper, True) if look.movable or crowned else None
         write(
-            height - 1,
-            look.number,
+            row,
+            number,
             style or ink(faint, paper),
             int(look.cursor) if height > 3 else None,
         )

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from rlplay.kernels.records import Floats
 from rlplay.training.snapshot import Snapshot
 from rlplay.training.strength import EARLIER_SELF
-from rlplay.tui.canvas import Line, Pens
+from rlplay.tui.canvas import Line, Pens, fitted
 from rlplay.tui.chart import Chart, Series, draw_chart
 from rlplay.tui.deck import Page, note
 from rlplay.tui.inner_pages import awaiting_truth
@@ -144,8 +144,8 @@ class Regret(_Audited):
 
 class Strength(CurvePage):
     """The share of the points that the agent takes, with no look-ahead, in real matches played as
-    it learns. material-N counts pieces N plies ahead. "earlier self" is the agent as it was at the
-    measurement before, so above 50% means that it is still improving."""
+    it learns. material-N, or N-ply, counts pieces N plies ahead. "earlier self" is the agent as it
+    was at the measurement before, so above 50% means that it is still improving."""
 
     title = "strength"
 
@@ -169,7 +169,9 @@ class Strength(CurvePage):
                 pen = ink(colours[rungs.index(name) % len(colours)], palette.background)
                 mark = name[-1] if name[-1].isdigit() else name[0]
             mark = mark if mark.isascii() and mark.isalnum() else "?"
-            yield Series(name, *zip(*met, strict=True), pen, mark)  # type: ignore[arg-type,call-arg]
+            short = f"{mark}-ply" if mark.isdigit() else fitted(name.partition(" ")[0], 8).strip()
+            steps, shares = zip(*met, strict=True)
+            yield Series(name, steps, shares, pen, mark, short)
 
 
 def _mean_score(run: Snapshot) -> tuple[ArrayLike, ArrayLike]:

@@ -71,7 +71,9 @@ changes the selected cell. The mouse then paints the same thing, and takes it aw
         super().present(scene)
 
     def heading(self, scene: Scene) -> str:
-        return f"editing · the mouse paints: {self._tool}" if self.paints else scene.overlay
+        return (
+            f"editing · the mouse paints: {self._tool}" if self.paints else super().heading(scene)
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.paints if action in _EDITING else super().check_action(action, parameters)

@@ -33,6 +33,13 @@ def room_in(width: int, height: int) -> tuple[int, int]:
     return (width - 1, height - 1) if height > 2 else (width, height)
 
 
+def _badge(walker: str, mark: str, room: int) -> str:
+    """The walker, with as much of the cell's mark as fits whole."""
+    bare = mark.strip("[]")
+    forms = f" {walker}{mark} ", f" {walker}{bare} ", walker + bare, f" {walker} "
+    return next(form for form in forms if len(form) <= room)
+
+
 @lru_cache(maxsize=4096)
 def draw_tile(tile: Tile, width: int, height: int, palette: Palette, gap: str) -> list[Line]:
     across, down = room_in(width, height)
@@ -73,19 +80,20 @@ def draw_tile(tile: Tile, width: int, height: int, palette: Palette, gap: str) -
         write(middle + 1, tile.value, ink(pen, paper))
     elif tile.value and len(mark + tile.value) < across and not tile.walker:
         mark = f"{mark}{tile.value:>{across - len(mark) - 1}}"
-    write(middle, mark, strong)
-
     own_row = middle > int(bool(tile.sides))
+    if own_row or not tile.walker:
+        write(middle, mark, strong)
+
     if tile.walker and across < 5:
         write(middle, tile.walker.center(across), strong)
     elif tile.walker:
         badge = palette.accent if tile.walker == AGENT else palette.text
-        text = f" {tile.walker} " if own_row or len(mark) > 1 else f" {tile.walker}{mark} "
+        text = _badge(tile.walker, "" if own_row else mark, 4 if tile.sides else across)
         write(middle - own_row, text, ink(legible_on(badge), badge, bold=True))
     elif tile.trail and across >= 5 and down > 1:
         crumb = ink(paper.blend(palette.accent, 0.35 + 0.65 * tile.trail), paper)
         start = None if own_row else (across - len(mark) + 1) // 2 - 1
-        write(middle - own_row, "●" if tile.trail > 0.5 else "•", crumb, start)
+        write(middle - own_row, "○" if tile.trail > 0.5 else "◦", crumb, start)
     if tile.cursor and across >= 5:
         corners = ("┏┓", "┗┛") if down > 1 else ("[]",)
         for row, pair in zip((0, down - 1), corners, strict=False):

@@ -12,6 +12,7 @@ from textual.message import Message
 from rlplay.agents.learner import Panel
 from rlplay.agents.worlds.footing import action_label
 from rlplay.text import number, printable
+from rlplay.training.truth import Measures
 from rlplay.tui.canvas import Line, Pens, bar, brief, count, fitted
 from rlplay.tui.deck import ListPage, Page, note, stepped
 from rlplay.tui.grid_picture import GridPicture, tile_rows
@@ -19,6 +20,7 @@ from rlplay.tui.grid_scale import fitting
 from rlplay.tui.scene import Scene, Switched
 
 _NO_PANEL = Panel("", "", (), ())
+_FORMULA = re.compile(r"(?<=^δ = )[^=]*= ")
 _RESULT = re.compile(r"(?<=[=→] )([+−]?[0-9][0-9.e+-]*)(?=$|  |;| →)")
 
 
@@ -29,12 +31,21 @@ class Update(ListPage):
 
     title = "last update"
     empty = "Nothing has been learned yet."
+    _cramped = False
 
     def heading(self, scene: Scene) -> str:
         return " · ".join(filter(None, (self.title, scene.snapshot.status)))
 
+    def paint(self, scene: Scene, width: int, height: int, pens: Pens) -> list[Line]:
+        self._cramped = bool(scene.snapshot.bout) and height < 4
+        return super().paint(scene, width, height, pens)
+
     def _lines(self, scene: Scene, width: int) -> list[str]:
-        return _wrapped(tuple(scene.snapshot.workings.update), width - 1)
+        lines = list(scene.snapshot.workings.update)
+        if self._cramped and lines and len(lines[0]) >= width:  # leave room for what δ changes
+            lines[0] = _FORMULA.sub("", lines[0])
+            lines[0] = lines[0] if len(lines[0]) < width else lines[0].partition("  (")[0]
+        return _wrapped(tuple(lines), width - 1)
 
     def length(self, scene: Scene, width: int) -> int:
         return len(self._lines(scene, width))
@@ -50,13 +61,19 @@ class Update(ListPage):
 
 @lru_cache(maxsize=4)
 def _wrapped(lines: tuple[str, ...], width: int) -> list[str]:
+    """A line breaks before an equals sign or an arrow, and not after it."""
     return [
-        piece
+        piece.replace("\0", " ")
         for line in (line if line.isprintable() else printable(line) for line in lines)
         for piece in (
             [line]
             if len(line) <= width
-            else textwrap.wrap(line, max(8, width), subsequent_indent="  ")
+            else textwrap.wrap(
+                re.sub("(?<=[=→]) ", "\0", line),
+                max(8, width),
+                subsequent_indent="  ",
+                break_on_hyphens=False,
+            )
         )
     ]
 
@@ -84,7 +101,7 @@ class Trace(ListPage):
             Segment(
                 bar(share, max(0, width - names - 10)), pens.accent if amount > 0 else pens.muted
             ),
-            Segment(f"{amount:7.3f}".replace("-", "−"), pens.text),
+            Segment(f"{amount:z7.3f}".replace("-", "−"), pens.text),
         ]
 
 
@@ -170,7 +187,9 @@ class TruthPage(Page):
 
     policy: the exact value, at the start, of always doing what the agent thinks best.
     score: that value, where 0% is acting at random and 100% is the optimum.
-    wrong: states where it might not take a best action. They are marked ✗.
+    behind: how far that value is below the best. It is shown where a high score would flatter.
+    wrong: states where it might not take a best action, marked ✗. Best means best for an agent that
+    never explores. SARSA allows for its own random moves, so its safer way counts as wrong.
     error: the root mean square of Q − Q*, or for a fixed policy, of V less its exact value.
     regret: all that it has lost so far by not taking best actions."""
 
@@ -183,12 +202,12 @@ class TruthPage(Page):
         regret = measures.regret
         pairs = [
             ("policy", brief(measures.greedy_value, 7), "best", brief(measures.optimal_value, 7)),
-            ("score", _percent(measures.score), "wrong", f"{int(measures.wrong.sum()):,}"),
+            (*_standing(measures), "wrong", f"{int(measures.wrong.sum()):,}"),
             (
                 "error",
                 number(measures.error) if measures.error < 1e100 else "inf",
                 "regret",
-                count(regret) if regret > 99 else f"{regret:.2f}",
+                count(regret) if regret > 99 else f"{regret:z.2f}",
             ),
         ]
         lines = [
@@ -242,13 +261,21 @@ class TruthPage(Page):
         ]
 
 
+def _standing(measures: Measures) -> tuple[str, str]:
+    """Where acting at random is ruinous, any policy scores nearly 100%, so the gap says more."""
+    gap = measures.optimal_value - measures.greedy_value
+    if (measures.score or 0) > 0.95 and 0.05 * abs(measures.optimal_value) < gap and gap > 1e-6:
+        return "behind", "by " + brief(gap, 6).removeprefix("+")
+    return "score", _percent(measures.score)
+
+
 def _percent(score: float | None) -> str:
     """Only the optimum is called 100%."""
     if score is None:
         return "none"
     if score < -9.99:
         return "<−999%"
-    return ">99%" if 0.99 < score < 1 - 1e-9 else f"{score:.0%}".replace("-", "−")
+    return ">99%" if 0.99 < score < 1 - 1e-9 else f"{score:z.0%}".replace("-", "−")
 
 
 def awaiting_truth(scene: Scene) -> str:

@@ -149,6 +149,7 @@ class MoveTable(ListPage):
     Select a move to see it on the board. Enter asks why."""
 
     title = "moves"
+    lively = True  # it must match the board
     empty = "The game is over. The next step begins another."
 
     def _values(self, scene: Scene) -> dict[Move, float | None]:

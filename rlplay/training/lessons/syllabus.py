@@ -179,7 +179,7 @@ _LESSONS = (
         answer=1,
         moral="Q-learning is off-policy: it values the edge as if it would never stumble, and then "
         "does. SARSA is on-policy: its values include its own random moves, so it keeps clear. "
-        "With exploring turned off, Q-learning's path is the better one.",
+        "Without exploring, the edge is better: that is why SARSA's safe path is marked ✗.",
         game="cliff",
         sides=(Side("Q-learning", "q-learning", _PLAIN), Side("SARSA", "sarsa", _PLAIN)),
         steps=12_000,

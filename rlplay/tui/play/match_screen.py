@@ -81,7 +81,7 @@ class MatchScreen(GameScreen):
         elif not match.at_end:
             words = "Play another move,", "or press r to redo."
         elif entry.must_capture:
-            words = "You must capture.", ""
+            words = "" if "must capture" in self.remark else "You must capture.", ""
         else:
             how = f"Click a piece, use the arrows and Enter, or type {entry.legal[0]}."
             words = (
