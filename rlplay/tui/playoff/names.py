@@ -1,7 +1,7 @@
 """Entrants' names in little room. A class's files often begin alike, and differ at the end."""
 
-import os
 import re
+from itertools import takewhile
 
 from rich.cells import cell_len
 
@@ -18,9 +18,14 @@ def short_name(plan: Plan, entrant: int, width: int) -> str:
     if cell_len(name) <= width:
         return name
     others = (printable(each.name) for at, each in enumerate(plan.entrants) if at != entrant)
-    shared = max((os.path.commonprefix([name, other]) for other in others), key=len)  # noqa: RUF071
+    shared = max((_shared_start(name, other) for other in others), key=len)
     if cell_len(shared) + _TELLING >= width:
         word = re.split(r"[\W_]", shared)[-1]
         kept = len(word) if cell_len(word) + _TELLING < width else 0
         name = "…" + name[min(len(shared) - kept, len(name) - width + 1) :]
     return fitted(name, width).rstrip()
+
+
+def _shared_start(one: str, other: str) -> str:
+    alike = takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
+    return "".join(letter for letter, _ in alike)
