@@ -73,7 +73,7 @@ class LiveScreen(BaseScreen):
         self.timelines = [Timeline(run) for run in runs]
         self.observers = [Observer(timeline, self._announce) for timeline in self.timelines]
         self.keepers = [Keeper(timeline) for timeline in self.timelines if self.KEEPS]
-        self.trainer = Trainer(self.timelines, self._publish, self._complain, self._keep_up)
+        self.trainer = self._new_trainer()
         self._finished = False
         self._before_turbo = self.speed if self.speed != TURBO else SPEEDS[3]
         self._latest: tuple[Snapshot, ...] = ()
@@ -81,6 +81,9 @@ class LiveScreen(BaseScreen):
         self._sights: list[Sight] = []
         self._early_jobs: list[Callable[[], object]] = []  # asked for while it compiles
         self._blank = True
+
+    def _new_trainer(self) -> Trainer:
+        return Trainer(self.timelines, self._publish, self._complain, self._keep_up)
 
     def on_mount(self) -> None:
         self.trainer.start()
@@ -250,10 +253,14 @@ class LiveScreen(BaseScreen):
         return action != "overlay" or bool(self._overlays)
 
     def action_back(self) -> None:
-        if self.selected is None:
-            super().action_back()
-        else:
+        if self.selected is not None:
             self.select(None)
+        elif self.is_active:
+            super().action_back()
+            if self in self.app.screen_stack:  # saving failed, so the run stays, and must work
+                self.trainer = self._new_trainer()
+                self.trainer.start()
+                self.set_pace(self.speed, paused=True)
 
     def action_pause(self) -> None:
         self.set_pace(self.speed, not self.paused)

@@ -10,6 +10,7 @@ import pytest
 
 import rlplay
 from rlplay.agents.registry import AGENTS
+from rlplay.errors import RlplayError
 from rlplay.rules.grid import Cell
 from rlplay.tui.deck import Deck
 from rlplay.tui.home import HomeScreen
@@ -78,6 +79,20 @@ async def test_keys_pressed_while_compiling_wait_for_it(monkeypatch):
         compiled.set()
         await settled(pilot)
     assert (run.steps, run.game.layout.state_name(run.learner.env.now.state)) == (3, "2,3")
+
+
+async def test_a_run_that_cannot_be_saved_stays_and_goes_on(monkeypatch):
+    def refuse(*_):
+        raise RlplayError("The disk is full.")
+
+    run = trained(steps=0)
+    monkeypatch.setattr("rlplay.storage.shelf.Shelf.keep", refuse)
+    async with watching(run) as pilot:
+        await press(pilot, "n")
+        await pilot.press("escape")
+        assert "The disk is full." in screen_text(pilot)
+        await pilot.press("escape", "n")
+        await until(pilot, lambda: run.steps == 2)
 
 
 async def test_home_explains_a_broken_game_and_an_unsuitable_agent():
