@@ -226,13 +226,13 @@ class Run:
     def advance(self, steps: int = 1, episodes: int = FOREVER) -> None:
         """Take `steps` more steps, or fewer if `episodes` more episodes end first."""
         last_step, last_episode = self.steps + steps, self.episodes + episodes
-        started = time.perf_counter()
         while self.steps < last_step and self.episodes < last_episode and not self.diverged:
             due = self.ladder.next_due(self.steps) if self.ladder else FOREVER
+            started = time.perf_counter()
             (self._crew or self.learner).advance(self.progress, min(last_step, due), last_episode)
+            self.biography.seconds += time.perf_counter() - started
             if self.ladder and self.steps == due:
                 self.ladder.measure(self.learner.judge(), self.steps)
-        self.biography.seconds += time.perf_counter() - started
         if self.diverged:
             raise DivergedError(
                 f"The values diverged at step {self.steps:,}, so the run has stopped. Start again "
