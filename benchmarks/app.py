@@ -44,9 +44,7 @@ def _step_now(app: Terminal) -> tuple[int, float]:
     return int(app.wait_for(_STEP)[1].replace(",", "")), time.perf_counter()
 
 
-def turbo_on(
-    game: str, agent: str, size: tuple[int, int] = (120, 40), megabytes: int = 500
-) -> Iterator[Figure]:
+def turbo_on(game: str, agent: str, size: tuple[int, int] = (120, 40)) -> Iterator[Figure]:
     """The headless run takes the very same steps, straight afterwards."""
     run = rlplay.new_run(game, agent, seed=1)
     run.warm_up()
@@ -69,7 +67,7 @@ def turbo_on(
     yield Figure("  frames", frames / _TURBO_SECONDS, "a second", at_least=20)
     yield Figure("  key answered, median of 20", 1000 * statistics.median(delays), "ms", at_most=50)
     yield Figure("  key answered, slowest", 1000 * max(delays), "ms", at_most=50)
-    yield Figure("  memory", memory / 1e6, "MB", at_most=megabytes)
+    yield Figure("  memory", memory / 1e6, "MB", at_most=500)
 
 
 def turbo() -> Iterator[Figure]:
@@ -77,7 +75,7 @@ def turbo() -> Iterator[Figure]:
     yield from turbo_on("four-rooms", "td-lambda", (200, 60))
     yield from turbo_on("maze:100x100:1", "r-max", (80, 24))
     yield from turbo_on("checkers", "td-lambda")
-    yield from turbo_on("maze:1000x1000:1", "q-learning", (200, 60), megabytes=1000)
+    yield from turbo_on("maze:1000x1000:1", "q-learning", (200, 60))
 
 
 def resting() -> Iterator[Figure]:
@@ -92,7 +90,9 @@ def resting() -> Iterator[Figure]:
         for _ in range(20):
             app.press("n")
             app.listen(0.15)
-        yield Figure("one step, sent to the terminal", (app.received - before) / 20e3, "kB")
+        yield Figure(
+            "one step, sent to the terminal", (app.received - before) / 20e3, "kB", at_most=10
+        )
 
 
 def long_run() -> Iterator[Figure]:

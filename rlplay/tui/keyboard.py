@@ -63,7 +63,9 @@ class KeysInOrder(App[None]):
         """Let the last key's messages be handled, which may move the focus or close a dialog."""
         path = None
         while path != (path := self._path()):
-            await _emptied([*path, *self.screen_stack[-2:-1]])
+            # Only under a dialog, since waking a hidden screen makes Textual redraw everything.
+            below = self.screen_stack[-2:-1] if self.screen.is_modal else []
+            await _emptied([*path, *below])
             await self._flush_next_callbacks()
 
 
