@@ -26,11 +26,12 @@ def highest(options: Floats, count: int) -> float:
 @compiled
 def greedy(options: Floats, count: int, luck: Luck) -> int:
     """A best action. Ties go by chance: always taking the first would never try the others."""
-    best, ties, chosen = highest(options, count), 0, 0
-    for action in range(count):
-        tied = options[action] == best
-        ties += tied
-        chosen = action if tied else chosen
+    best, ties, chosen = options[0], 1, 0
+    for action in range(1, count):
+        option = options[action]
+        ties = 1 if option > best else ties + (option == best)
+        chosen = action if option >= best else chosen
+        best = max(best, option)
     if ties > 1:
         for _ in range(below(luck, ties)):
             chosen -= 1

@@ -99,7 +99,8 @@ class TemporalDifference(NamedTuple):
 
         # Watkins: what follows an exploring move says nothing about the greedy moves before it.
         explored = explorer.options[step.action] < explorer.best_value()
-        trace.fade(0.0 if explored and not rates.on_policy else rates.fade * last.side)
+        kept = rates.on_policy | (not explored)  # as a factor, which is quicker than a branch
+        trace.fade(rates.fade * last.side * kept)
         trace.mark(step.choice, decayed(1.0, values.visit(step.choice), rates.alpha_decay))
 
         future, last.next_action = 0.0, NO_ACTION
