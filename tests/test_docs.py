@@ -31,7 +31,7 @@ def test_the_examples_run(page, cli):
         else:
             for line in text.replace("\\\n", "").splitlines():
                 if line.startswith("rlplay "):
-                    assert cli(*shlex.split(line.partition(" #")[0])[1:]), line
+                    assert cli(*shlex.split(line.partition("  # ")[0])[1:]), line
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
