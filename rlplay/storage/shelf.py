@@ -135,10 +135,18 @@ class Shelf:
                 if _is_unchanged(run):
                     return _write(run, own)
         with writing_in(self.folder):
-            path = self.path_for(self.suggested_name(run) if name is None else name)
-            if run.origin:
-                run.biography.parent = run.origin.path.stem
-            return _write(run, path)
+            return self._write_new(run, self.suggested_name(run) if name is None else name)
+
+    def _save_near(self, run: Run, wanted: str) -> Path:
+        """The name is picked while the folder is held, or another writer could take it first."""
+        with writing_in(self.folder):
+            return self._write_new(run, self.free_name(wanted))
+
+    def _write_new(self, run: Run, name: str) -> Path:
+        path = self.path_for(name)
+        if run.origin:
+            run.biography.parent = run.origin.path.stem
+        return _write(run, path)
 
     def keep(self, run: Run, name: str | None = None) -> Kept:
         """Like `save`, but if the name or the folder fails, the training is kept somewhere else."""
@@ -146,13 +154,12 @@ class Shelf:
         try:
             path = self.save(run, name)
         except CannotWriteError as error:
-            rescue = Shelf(rescue_folder())
-            wanted = rescue.free_name(name or self.suggested_name(run))
-            return Kept(rescue.save(run, wanted), str(error))
+            wanted = name or self.suggested_name(run)
+            return Kept(Shelf(rescue_folder())._save_near(run, wanted), str(error))
         except RlplayError as error:
             if name is None:
                 raise
-            return Kept(self.save(run, self.free_name(name)), str(error))
+            return Kept(self._save_near(run, name), str(error))
         moved = before and path != before and not _is_starter(before)
         return Kept(path, f"{before} changed while this run went on." if moved else "")
 
