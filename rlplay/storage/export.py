@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from rlplay.agents.checkers.worth import Worths
 from rlplay.errors import RlplayError
 from rlplay.rules.games import World
 from rlplay.storage.files import write_csv
@@ -11,15 +12,16 @@ from rlplay.training.run import Run
 
 
 def export_csv(run: Run, path: Path) -> None:
-    if not (isinstance(run.game, World) or run.learner.feature_weights() or run.worths):
+    worths = run.worths
+    if not (isinstance(run.game, World) or run.learner.feature_weights() or worths):
         raise RlplayError(
             "This agent has nothing to list. A table of checkers keeps only a hash of each "
             "position; features and patterns can be exported."
         )
-    write_csv(path, _rows(run))
+    write_csv(path, _rows(run, worths))
 
 
-def _rows(run: Run) -> Iterator[Iterable[object]]:
+def _rows(run: Run, worths: Worths | None) -> Iterator[Iterable[object]]:
     if isinstance(run.game, World) and run.learner.fixed_policy() is not None:
         yield "state", "value"
         for state, value in enumerate(run.tables.values.tolist()):
@@ -29,7 +31,7 @@ def _rows(run: Run) -> Iterator[Iterable[object]]:
         yield "state", "action", "q"
         for state, actions in run.tables.as_json()["q"].items():
             yield from ((state, action, q) for action, q in actions.items())
-    elif worths := run.worths:
+    elif worths:
         yield "square", "man", "king"
         for square, (man, king) in enumerate(zip(*worths, strict=True), 1):
             yield square, "" if math.isnan(man) else float(man), float(king)
