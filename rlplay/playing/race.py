@@ -30,7 +30,7 @@ class Runner:
     @property
     def place(self) -> int:
         """Where it is drawn: having left a grid, it stays on the exit."""
-        left = self.grid and self.state == self.grid.cells.size
+        left = self.grid and self.grid.is_end(self.state)
         return self.steps[-1].state if left else self.state
 
     @np.errstate(over="ignore")  # the luck wraps round on purpose

@@ -88,9 +88,13 @@ class Grid:
     def width(self) -> int:
         return int(self.cells.shape[1])
 
+    def is_end(self, state: int) -> bool:
+        """Whether `state` is the one past the cells, which an agent reaches by leaving an exit."""
+        return state == self.cells.size
+
     def state_name(self, state: int) -> str:
         """`column,row`, counting from 1 at the bottom left, as the textbook does."""
-        if state == self.cells.size:
+        if self.is_end(state):
             return "end"
         row, column = divmod(state, self.width)
         return f"{column + 1},{self.height - row}"

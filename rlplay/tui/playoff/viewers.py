@@ -86,7 +86,7 @@ class CheckersViewer(GameViewer):
 def place_on(world: World, route: Route, step: int) -> int:
     """Where to draw an agent: having left a grid, it stays on the exit."""
     states = [stride.state for stride in route.strides[: step + 1]]
-    left = world.grid and route.end == world.grid.cells.size
+    left = world.grid and world.grid.is_end(route.end)
     return states[-1] if states and (step < len(route.strides) or left) else route.end
 
 
